@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexbridge.training.corpus import Side
 from lexbridge.training.inputs import Inputs
 from lexbridge.training.loading import load_material
+from lexbridge.training.material import Side
 from lexbridge.training.methods.pivot_perceptron import PivotPerceptron
 from lexbridge.training.methods.pivot_perceptron.synonyms import context_vectors, synonym_vectors
 
@@ -24,8 +24,9 @@ METHOD = PivotPerceptron()
 
 def synonyms(side: Side, size: int) -> csr_array:
     assert side.monolingual is not None
-    words = METHOD.content_words(side, side.monolingual, METHOD.min_count)[:size]
-    corpus = side.monolingual.select(words, len(side.vocabulary))
+    text = side.monolingual.whole()
+    words = METHOD.content_words(side, text, METHOD.min_count)[:size]
+    corpus = text.select(words, len(side.vocabulary))
     contexts = context_vectors(corpus, len(words), METHOD.window, METHOD.critical_value)
     return synonym_vectors(contexts, METHOD.synonym_threshold, METHOD.max_synonyms)
 

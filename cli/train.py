@@ -63,6 +63,9 @@ Gold = Annotated[
     Path | None,
     typer.Option(help="Right answers to score the report on. Never learned from.", metavar="FILE"),
 ]
+Cluster = Annotated[
+    str | None, typer.Option(help="A Dask scheduler, to use in place of local processes.", metavar="ADDRESS")
+]
 
 
 def train(
@@ -91,6 +94,7 @@ def train(
     force: Force = False,
     examples: Examples = False,
     gold: Gold = None,
+    cluster: Cluster = None,
 ) -> None:
     """Learn a two-way lexicon and publish it to the store."""
     given = dict(locals())
@@ -115,6 +119,7 @@ def train(
                 force=force,
                 examples=examples,
                 gold=gold,
+                cluster=cluster,
             )
     except LexbridgeError:
         # What was read often explains why a run failed.

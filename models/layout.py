@@ -4,14 +4,16 @@ en-id/published.json       the versions that have been served, the current one l
       corrections.json
       versions/<name>/     see `version`
       .stages/             training's cache
+      .scratch-<id>/       a running training's shards
 """
 
 import json
 import os
 import re
 import shutil
+import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -134,6 +136,32 @@ class PairFolder:
     def delete_version(self, name: str) -> None:
         # Moved aside first, so that no half-deleted version is ever seen.
         shutil.rmtree(self.version(name).rename(self.workshop))
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder that is one run's alone, and that only its owner can read, since it holds the corpus."""
+        from filelock import FileLock
+
+        self.delete_abandoned_scratch()
+        folder = self.path.absolute() / f".scratch-{uuid.uuid4().hex}"
+        try:
+            with explaining_full_disk(self.root), FileLock(folder.with_suffix(".lock")):
+                folder.mkdir(mode=0o700)
+                yield folder
+        finally:
+            self.delete_abandoned_scratch()
+            with suppress(OSError):  # only if nothing was ever kept there
+                self.path.rmdir()
+
+    def delete_abandoned_scratch(self) -> None:
+        """A run holds its folder's lock for as long as it lives."""
+        from filelock import FileLock
+
+        for lock in self.path.glob(".scratch-*.lock"):
+            with suppress(OSError):
+                with FileLock(lock, blocking=False):
+                    shutil.rmtree(lock.with_suffix(""), ignore_errors=True)
+                lock.unlink()
 
     @contextmanager
     def writing(self) -> Iterator[None]:

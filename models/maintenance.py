@@ -81,6 +81,7 @@ def prune(
         with folder.writing():
             folder.refuse_newer_format()
             shutil.rmtree(folder.stages, ignore_errors=True)
+            folder.delete_abandoned_scratch()
             deleted[folder.name] = delete_old_versions(folder, keep)
     return deleted
 

@@ -1,25 +1,32 @@
 """Word alignment: IBM model 1 in both directions, trained to agree (Liang et al., 2006).
 
 A link's prior depends on how far apart the two words stand in their sentences, and is learned too.
+The text is walked one source word at a time, so that word's probabilities stay in the processor's cache.
 """
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lexbridge.models.arrays import Counts, Floats, Ids
 from lexbridge.training import progress
-from lexbridge.training.corpus import Bitext
-from lexbridge.training.kernels import blocks, in_threads, kernel
+from lexbridge.training.corpus import Bitext, positions_by_word
+from lexbridge.training.kernels import in_threads, kernel
 
 LONGEST_SEGMENT = 200
 """Longer pairs are left out: they cost the square of their length and teach little."""
 
 _DISTANCES = 21
-_SHARDS = 4  # Fixed, so that sums do not depend on the number of cores.
+_UNALIGNED = 0.2
+"""The weight of the explanation that a word has no partner."""
+_SMOOTHING = 1.0
+"""A count added to each word, which keeps rare words from claiming their neighbours."""
+_PARTS = 8  # Fixed, so that sums do not depend on the number of cores.
 
 
 @dataclass(frozen=True)
@@ -32,160 +39,182 @@ class Alignment:
     """The number of segment pairs that hold both."""
 
 
-class _Segments(NamedTuple):
-    source_tokens: Ids
-    source_offsets: Counts
+class _Sightings(NamedTuple):
+    """The source tokens in order of their word, each with the target segment that lies opposite."""
+
+    word_starts: Counts
+    partner_starts: Ids
+    partner_lengths: Ids
+    places: Floats
+    """How far along its own segment, from 0 to 1."""
     target_tokens: Ids
-    target_offsets: Counts
-    cell_starts: Counts
-    """Each pair has a source by target grid of cells, or none if it is left out."""
 
 
 class _Model(NamedTuple):
-    translation: Floats
-    """(entries, 2): p(target | source) and p(source | target)."""
-    unaligned_source: Floats
-    unaligned_target: Floats
+    """p(target | source) is a pair's links times the source's scale, and the reverse likewise."""
+
+    starts: Ids
+    targets: Ids
+    links: Floats
+    source_scales: Floats
+    target_scales: Floats
     distance_prior: Floats
 
 
-def align(
-    bitext: Bitext,
-    source_words: int,
-    target_words: int,
-    *,
-    rounds: int = 6,
-    unaligned: float = 0.2,
-    smoothing: float = 1.0,
-    prior: csr_array | None = None,
-) -> Alignment:
-    """Align each document of the bitext with its partner.
-
-    `unaligned` weighs the explanation that a word has no partner. `smoothing` is a count added to each
-    word, which keeps rare words from claiming their neighbours. `prior` holds links known beforehand.
-    """
-    segments = _segments(bitext)
-    by_word = np.argsort(segments.source_tokens, stable=True)
-    cells, starts, targets, together = _number_cells(segments, by_word, source_words, target_words)
-    sources = np.repeat(np.arange(source_words, dtype=np.int32), np.diff(starts))
+def align(bitext: Bitext, source_words: int, target_words: int, *, rounds: int = 6) -> Alignment:
+    """Align each document of the bitext with its partner."""
+    sightings, parts = _sightings(bitext, source_words)
     seen = bitext.source.word_counts(source_words), bitext.target.word_counts(target_words)
-    backgrounds = [(unaligned * counts / max(1, counts.sum())).astype(np.float32) for counts in seen]
-    known = (
-        np.zeros(len(targets), np.float32) if prior is None or not len(targets) else prior[sources, targets]
+    source_background, target_background = (
+        (_UNALIGNED * counts / max(1, counts.sum())).astype(np.float32) for counts in seen
     )
-    shards = blocks(bitext.source.documents, -(-bitext.source.documents // _SHARDS) or 1)
+    unaligned_sources = np.repeat(source_background, np.diff(sightings.word_starts))
+    unaligned_sources *= sightings.partner_lengths
+    unaligned_targets = target_background[bitext.target.tokens]
+    unaligned_targets *= np.repeat(*bitext.lengths)
 
-    # Starting from the Dice coefficient saves the first few rounds.
-    links = (together**2 / (seen[0][sources] + seen[1][targets])).astype(np.float32)
-    distance_prior = np.ones(_DISTANCES, np.float32)
-    with progress.task("Aligning words", rounds) as advance:
-        for _ in range(rounds):
-            counts = links + known
-            translation = np.empty((len(counts), 2), np.float32)
-            for direction, words in enumerate((sources, targets)):
-                totals = (np.bincount(words, counts) + smoothing).astype(np.float32)
-                translation[:, direction] = counts / totals[words]
-            model = _Model(translation, backgrounds[0], backgrounds[1], distance_prior)
-            links = np.zeros(len(counts), np.float32)
-            by_distance = np.ones((2, _DISTANCES))
-            for shard_links, shard_distances in in_threads(
-                partial(_expect_shard, segments, cells, model), shards
-            ):
-                links += shard_links
-                by_distance += shard_distances
-            linked, possible = by_distance / by_distance.sum(1, keepdims=True)
-            distance_prior = (linked / possible).astype(np.float32)
-            advance(1)
+    found = in_threads(partial(_meetings, sightings, seen), parts)
+    sizes, targets, together, links, possible = map(np.concatenate, zip(*found, strict=True))
+    starts = np.append(0, np.cumsum(sizes)).astype(np.int32)
+    possible = 1 + possible.reshape(-1, _DISTANCES).sum(0)
 
     def matrix(values: Floats) -> csr_array:
         return csr_array((values, targets, starts), shape=(source_words, target_words))
 
+    distance_prior = np.ones(_DISTANCES, np.float32)
+    with progress.task("Aligning words", rounds) as advance:
+        for _ in range(rounds):
+            source_scales, target_scales = (
+                np.reciprocal(matrix(links).sum(axis) + _SMOOTHING) for axis in (1, 0)
+            )
+            model = _Model(starts, targets, links, source_scales, target_scales, distance_prior)
+            source_totals, target_totals = unaligned_sources.copy(), unaligned_targets.copy()
+            for explained in in_threads(partial(_explain, sightings, model, source_totals), parts):
+                target_totals += explained
+            shares = np.reciprocal(np.sqrt(source_totals)), np.reciprocal(np.sqrt(target_totals + 1e-30))
+            linked = 1 + np.sum(list(in_threads(partial(_relink, sightings, model, shares), parts)), 0)
+            distance_prior = (linked / linked.sum() / (possible / possible.sum())).astype(np.float32)
+            advance(1)
     return Alignment(matrix(links), matrix(together))
 
 
-def _expect_shard(segments: _Segments, cells: Ids, model: _Model, shard: slice) -> tuple[Floats, Floats]:
-    return _expect_links(segments, cells, model, shard.start, shard.stop)
-
-
-def _segments(bitext: Bitext) -> _Segments:
-    source_offsets, target_offsets = bitext.source.document_offsets, bitext.target.document_offsets
-    source_lengths, target_lengths = np.diff(source_offsets), np.diff(target_offsets)
-    sizes = source_lengths * target_lengths * (np.maximum(source_lengths, target_lengths) <= LONGEST_SEGMENT)
-    cell_starts = np.concatenate([[0], np.cumsum(sizes)])
-    return _Segments(bitext.source.tokens, source_offsets, bitext.target.tokens, target_offsets, cell_starts)
+def _sightings(bitext: Bitext, source_words: int) -> tuple[_Sightings, list[tuple[int, int]]]:
+    """Also gives ranges of source words that are about equally much work."""
+    heights, widths = bitext.lengths
+    is_usable = (np.maximum(heights, widths) <= LONGEST_SEGMENT) & (widths > 0)
+    segment_of = np.repeat(np.arange(len(heights), dtype=np.int32), heights)
+    # The tokens of unusable segments go last, as one more word.
+    words = np.where(is_usable[segment_of], bitext.source.tokens, np.int32(source_words))
+    positions, word_starts = positions_by_word(words, source_words + 1)
+    positions, word_starts = positions[: word_starts[-2]], word_starts[:-1]
+    segments = segment_of[positions]
+    rows = positions - bitext.source.document_offsets.astype(np.int32)[segments]
+    sightings = _Sightings(
+        word_starts,
+        bitext.target.document_offsets.astype(np.int32)[segments],
+        widths.astype(np.int32)[segments],
+        (rows.astype(np.float32) + 0.5) / heights.astype(np.float32)[segments],
+        bitext.target.tokens,
+    )
+    cuts = np.searchsorted(word_starts, len(positions) * np.arange(1, _PARTS) // _PARTS).tolist()
+    return sightings, list(pairwise([0, *cuts, source_words]))
 
 
 @kernel
-def _number_cells(
-    segments: _Segments, by_word: Counts, source_words: int, target_words: int
-) -> tuple[Ids, Counts, Ids, Floats]:
-    """Give each distinct pair of words an entry in a sparse matrix, and each cell its entry."""
-    source_tokens, source_offsets, target_tokens, target_offsets, cell_starts = segments
-    segment_of = np.repeat(np.arange(len(source_offsets) - 1), np.diff(source_offsets))
-    cells = np.empty(cell_starts[-1], np.int32)
+def _partner(sightings: _Sightings, sighting: int) -> tuple[np.uint32, np.uint32, np.float32, np.float32]:
+    """Its start and length. The distance class of its word number n is int(origin + n step)."""
+    width = sightings.partner_lengths[sighting]
+    step = np.float32((_DISTANCES - 1) / 2 / width)
+    origin = np.float32(_DISTANCES / 2 * (1 - sightings.places[sighting]) + step / 2)
+    return np.uint32(sightings.partner_starts[sighting]), np.uint32(width), origin, step
+
+
+@kernel
+def _meetings(
+    sightings: _Sightings, seen: tuple[Counts, Counts], words: tuple[int, int]
+) -> tuple[Counts, Ids, Floats, Floats, Counts]:
+    """Each word's number of entries, their targets, meetings and first links, and the cells by distance."""
+    word_starts, tokens, (first, last) = sightings.word_starts, sightings.target_tokens, words
     # Pages of these that are never written take no memory.
-    targets, together = np.empty(len(cells), np.int32), np.empty(len(cells), np.float32)
-    starts = np.zeros(source_words + 1, np.int64)
-    entry_of, last_segment = np.full(target_words, -1, np.int64), np.full(target_words, -1, np.int64)
-    entries = first_entry = 0
-    word = -1
-    for position in by_word:
-        if source_tokens[position] != word:
-            word, first_entry = source_tokens[position], entries
-        segment = segment_of[position]
-        if cell_starts[segment] == cell_starts[segment + 1]:
-            continue
-        partner = target_tokens[target_offsets[segment] : target_offsets[segment + 1]]
-        cell = cell_starts[segment] + (position - source_offsets[segment]) * len(partner)
-        for column, target in enumerate(partner):
-            if entry_of[target] < first_entry:
-                entry_of[target], last_segment[target] = entries, -1
-                targets[entries], together[entries] = target, 0
-                entries += 1
-                starts[word + 1] += 1
-            together[entry_of[target]] += last_segment[target] != segment
-            last_segment[target] = segment
-            cells[cell + column] = entry_of[target]
-    return cells, np.cumsum(starts), targets[:entries].copy(), together[:entries].copy()
+    room = sightings.partner_lengths[word_starts[first] : word_starts[last]].sum() + 1
+    targets, together, links = (
+        np.empty(room, np.int32),
+        np.empty(room, np.float32),
+        np.empty(room, np.float32),
+    )
+    sizes, by_distance = np.zeros(last - first, np.int64), np.zeros(_DISTANCES, np.int64)
+    met, last_partner = np.zeros(len(seen[1]), np.int32), np.full(len(seen[1]), -1, np.int32)
+    found = 0
+    for word in range(first, last):
+        first_entry = found
+        for sighting in range(word_starts[word], word_starts[word + 1]):
+            start, width, origin, step = _partner(sightings, sighting)
+            for column in range(width):
+                target = np.uint32(tokens[start + column])
+                targets[found] = target
+                found += met[target] == 0
+                met[target] += last_partner[target] != start
+                last_partner[target] = start
+                by_distance[np.uint32(origin + step * np.float32(column))] += 1
+        for entry in range(first_entry, found):
+            target = targets[entry]
+            together[entry] = met[target]
+            # Starting from the Dice coefficient saves the first few rounds.
+            links[entry] = together[entry] ** 2 / (seen[0][word] + seen[1][target])
+            met[target], last_partner[target] = 0, -1
+        sizes[word - first] = found - first_entry
+    return sizes, targets[:found].copy(), together[:found].copy(), links[:found].copy(), by_distance
 
 
 @kernel
-def _expect_links(
-    segments: _Segments, cells: Ids, model: _Model, first: int, last: int
-) -> tuple[Floats, Floats]:
-    """The E step. A link's weight is the geometric mean of its posteriors in the two directions."""
-    source_tokens, source_offsets, target_tokens, target_offsets, cell_starts = segments
-    links = np.zeros(len(model.translation), np.float32)
-    by_distance = np.zeros((2, _DISTANCES), np.float64)
-    weights = np.empty(LONGEST_SEGMENT**2, np.float32)
-    distances = np.empty(LONGEST_SEGMENT**2, np.uint8)
-    for segment in range(first, last):
-        grid = cells[cell_starts[segment] : cell_starts[segment + 1]]
-        if not len(grid):
-            continue
-        sources = source_tokens[source_offsets[segment] : source_offsets[segment + 1]]
-        targets = target_tokens[target_offsets[segment] : target_offsets[segment + 1]]
-        height, width = len(sources), len(targets)
-        source_totals = model.unaligned_source[sources] * np.float32(width)
-        target_totals = model.unaligned_target[targets] * np.float32(height)
-        step = (_DISTANCES - 1) / 2 / width
-        for row in range(height):
-            origin = _DISTANCES / 2 * (1 - (row + 0.5) / height) + step / 2
+def _explain(sightings: _Sightings, model: _Model, source_totals: Floats, words: tuple[int, int]) -> Floats:
+    """How well the other side explains each token. Adds to the sources' totals, and gives the targets'."""
+    tokens, prior = sightings.target_tokens, model.distance_prior
+    target_totals, row = (
+        np.zeros(len(tokens), np.float32),
+        np.empty((len(model.target_scales), 2), np.float32),
+    )
+    for word in range(words[0], words[1]):
+        for entry in range(np.uint32(model.starts[word]), np.uint32(model.starts[word + 1])):
+            target = np.uint32(model.targets[entry])
+            row[target, 0] = model.links[entry] * model.source_scales[word]
+            row[target, 1] = model.links[entry] * model.target_scales[target]
+        for sighting in range(sightings.word_starts[word], sightings.word_starts[word + 1]):
+            start, width, origin, step = _partner(sightings, sighting)
+            total = np.float32(0)
             for column in range(width):
-                cell = row * width + column
-                distances[cell] = int(origin + step * column)
-                prior = model.distance_prior[distances[cell]]
-                forward = prior * model.translation[np.uint32(grid[cell]), 0]
-                backward = prior * model.translation[np.uint32(grid[cell]), 1]
-                target_totals[column] += forward
-                source_totals[row] += backward
-                weights[cell] = np.sqrt(forward * backward)
-        source_totals, target_totals = source_totals**-0.5, target_totals**-0.5
-        for row in range(height):
+                target = np.uint32(tokens[start + column])
+                weight = prior[np.uint32(origin + step * np.float32(column))]
+                target_totals[start + column] += weight * row[target, 0]
+                total += weight * row[target, 1]
+            source_totals[sighting] += total
+    return target_totals
+
+
+@kernel
+def _relink(
+    sightings: _Sightings, model: _Model, shares: tuple[Floats, Floats], words: tuple[int, int]
+) -> NDArray[np.float64]:
+    """Rewrites the links, each the geometric mean of its two posteriors. Gives their sums by distance."""
+    tokens, prior, (source_shares, target_shares) = sightings.target_tokens, model.distance_prior, shares
+    by_distance, row = np.zeros(_DISTANCES), np.empty((len(model.target_scales), 2), np.float32)
+    for word in range(words[0], words[1]):
+        entries = range(np.uint32(model.starts[word]), np.uint32(model.starts[word + 1]))
+        for entry in entries:
+            target = np.uint32(model.targets[entry])
+            scale = np.sqrt(model.source_scales[word] * model.target_scales[target])
+            row[target, 0], row[target, 1] = model.links[entry] * scale, 0
+        for sighting in range(sightings.word_starts[word], sightings.word_starts[word + 1]):
+            start, width, origin, step = _partner(sightings, sighting)
+            share = source_shares[sighting]
             for column in range(width):
-                cell = row * width + column
-                link = weights[cell] * source_totals[row] * target_totals[column]
-                links[np.uint32(grid[cell])] += link
-                by_distance[0, distances[cell]] += link
-                by_distance[1, distances[cell]] += 1
-    return links, by_distance.astype(np.float32)
+                target = np.uint32(tokens[start + column])
+                distance = np.uint32(origin + step * np.float32(column))
+                link = prior[distance] * row[target, 0] * share * target_shares[start + column]
+                row[target, 1] += link
+                by_distance[distance] += link
+        for entry in entries:
+            link = row[np.uint32(model.targets[entry]), 1]
+            # Arithmetic on numbers too small for a float's exponent is very slow.
+            model.links[entry] = link if link > 1e-12 else 0
+    return by_distance

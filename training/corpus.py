@@ -1,12 +1,12 @@
-"""Text as compact token arrays, and everything a method may learn from."""
+"""Text as compact token arrays."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lexbridge.models.arrays import NO_WORD, Counts, Floats, Ids, Mask
-from lexbridge.models.languages import Profile, profile_for
 from lexbridge.models.learned import Vocabulary
+from lexbridge.training.kernels import kernel
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,9 @@ class Corpus:
         """(documents + 1,): offsets into `tokens`."""
         return self.sentence_starts[self.document_starts]
 
+    def copy(self) -> "Corpus":
+        return Corpus(self.tokens.copy(), self.sentence_starts.copy(), self.document_starts.copy())
+
     def word_counts(self, words: int) -> Counts:
         return np.bincount(self.tokens, minlength=words)[:words]
 
@@ -46,6 +49,10 @@ class Corpus:
         tokens = new_ids[self.tokens]
         return Corpus(tokens, self.sentence_starts, self.document_starts).keep(tokens != NO_WORD)
 
+    def select_documents(self, documents: Ids) -> "Corpus":
+        sentences, document_starts = spans(self.document_starts, documents)
+        return replace(self.as_documents(sentences.astype(np.int32)), document_starts=document_starts)
+
     def as_documents(self, sentences: Ids) -> "Corpus":
         """The chosen sentences, each as a document."""
         positions, offsets = spans(self.sentence_starts, sentences)
@@ -54,9 +61,10 @@ class Corpus:
 
 def spans(starts: Counts, chosen: Ids) -> tuple[Counts, Counts]:
     """The positions that the chosen spans cover, end to end, and where each span starts among them."""
-    lengths = np.diff(starts)[chosen]
+    firsts = starts[chosen]
+    lengths = starts[1:][chosen] - firsts
     offsets = np.concatenate([[0], np.cumsum(lengths)])
-    positions = np.repeat(starts[chosen] - offsets[:-1], lengths)
+    positions = np.repeat(firsts - offsets[:-1], lengths)
     positions += np.arange(len(positions))
     return positions, offsets
 
@@ -67,6 +75,19 @@ def cut(starts: Counts, pieces: Counts) -> tuple[Counts, Counts]:
     span = np.repeat(np.arange(len(pieces)), pieces)
     place = np.arange(len(span)) - first_piece[span]
     return np.append(starts[span] + np.diff(starts)[span] * place // pieces[span], starts[-1]), first_piece
+
+
+@kernel
+def positions_by_word(tokens: Ids, words: int) -> tuple[Ids, Counts]:
+    """A counting sort: the positions of word 0, then of word 1 and so on, and where each word's start."""
+    starts = np.zeros(words + 2, np.int64)
+    for word in tokens:
+        starts[word + 2] += 1
+    starts, positions = np.cumsum(starts), np.empty(len(tokens), np.int32)
+    for position, word in enumerate(tokens):
+        positions[starts[word + 1]] = position
+        starts[word + 1] += 1
+    return positions, starts[:-1]
 
 
 def join(corpora: list[Corpus]) -> Corpus:
@@ -91,6 +112,14 @@ class Bitext:
     source: Corpus
     target: Corpus
 
+    @property
+    def lengths(self) -> tuple[Counts, Counts]:
+        """Of each document, in words."""
+        return np.diff(self.source.document_offsets), np.diff(self.target.document_offsets)
+
+    def select(self, documents: Ids) -> "Bitext":
+        return Bitext(self.source.select_documents(documents), self.target.select_documents(documents))
+
 
 def join_bitexts(bitexts: list[Bitext]) -> Bitext:
     return Bitext(join([bitext.source for bitext in bitexts]), join([bitext.target for bitext in bitexts]))
@@ -100,42 +129,3 @@ def join_bitexts(bitexts: list[Bitext]) -> Bitext:
 class WordVectors:
     vocabulary: Vocabulary
     matrix: Floats
-
-
-@dataclass(frozen=True)
-class Side:
-    """What was read in one language."""
-
-    language: str
-    vocabulary: Vocabulary
-    """Every word in any of this language's texts, however rare. All its corpora use these ids."""
-    tags: list[str] = field(default_factory=list)
-    """Each word's commonest part of speech; empty when the profile has no tagger."""
-    monolingual: Corpus | None = None
-    vectors: WordVectors | None = None
-
-    @property
-    def profile(self) -> Profile:
-        return profile_for(self.language)
-
-
-@dataclass(frozen=True)
-class Pivot:
-    """Parallel text from each language to a third, which is the `target` of both."""
-
-    side: Side
-    from_source: Bitext
-    from_target: Bitext
-
-
-@dataclass(frozen=True)
-class Material:
-    source: Side
-    target: Side
-    comparable: Bitext | None = None
-    parallel: Bitext | None = None
-    pivot: Pivot | None = None
-    dictionary: list[tuple[str, str]] = field(default_factory=list)
-    """Known pairs as folded keys, which need not be in the vocabularies."""
-    encoder: str | None = None
-    """The name or folder of a multilingual sentence encoder."""

@@ -40,3 +40,11 @@ class Inputs(BaseModel):
         """Every file and folder named, once each."""
         groups = [value if isinstance(value, tuple) else (value,) for _, value in self]
         return list(dict.fromkeys(path for group in groups for path in group if isinstance(path, Path)))
+
+    def absolute(self) -> "Inputs":
+        def placed(value: object) -> object:
+            if isinstance(value, tuple):
+                return tuple(map(placed, value))
+            return value.absolute() if isinstance(value, Path) else value
+
+        return self.model_copy(update={name: placed(value) for name, value in self})

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import cache
 from itertools import pairwise
 from typing import ParamSpec, TypeVar, cast
 
 import numba
+from threadpoolctl import ThreadpoolController
 
 from lexbridge.models.machine import usable_cores
 
@@ -32,6 +35,16 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
         yield from pool.map(work, items)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For work that already uses every core, where idle BLAS threads would spin against it."""
+    return cast("AbstractContextManager[object]", _thread_pools().limit(limits=1, user_api="blas"))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def blocks(total: int, size: int) -> list[slice]:

@@ -1,23 +1,22 @@
 """From the user's files to the `Material` that a method learns from."""
 
-from collections.abc import Iterable
-
-import numpy as np
+from functools import partial
+from pathlib import Path
 
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.languages import language_code, profile_for
 from lexbridge.models.learned import Vocabulary
 from lexbridge.training import progress
-from lexbridge.training.corpus import Bitext, Material, Pivot, Side, WordVectors
 from lexbridge.training.inputs import Inputs
-from lexbridge.training.kernels import in_threads
+from lexbridge.training.material import Material, Pivot, Side, StoredVectors
 from lexbridge.training.readers.checks import check_inputs
 from lexbridge.training.readers.dictionary import opposite_columns, read_dictionary
 from lexbridge.training.readers.files import InputError
-from lexbridge.training.readers.texts import Text, read_texts
-from lexbridge.training.readers.vectors import ReadVectors
+from lexbridge.training.readers.texts import read_texts
 from lexbridge.training.readers.vectors.order import read_in_frequency_order
-from lexbridge.training.tokenising import Tokenised, Tokeniser
+from lexbridge.training.shards import PairedShards
+from lexbridge.training.tokenising import Tokenised, tokenise
+from lexbridge.training.workers import spread, store
 
 __all__ = ["check_inputs", "load_material"]
 
@@ -26,7 +25,8 @@ def load_material(src: str, tgt: str, inputs: Inputs) -> Material:
     """Read everything. What was read and skipped is reported through `progress.note`."""
     src, tgt = language_code(src), language_code(tgt)
     pivot = language_code(inputs.pivot) if inputs.pivot else None
-    texts = _tokenise(read_texts(src, tgt, inputs), filter(None, (src, tgt, pivot)), inputs)
+    profiles = {code: profile_for(code, tokenised=inputs.tokenised) for code in (src, tgt, pivot) if code}
+    texts = tokenise(read_texts(src, tgt, inputs), profiles)
     for language, tokenised in texts.items():
         _report_words(language, tokenised)
     vectors = _load_vectors(src, tgt, inputs, texts)
@@ -35,8 +35,8 @@ def load_material(src: str, tgt: str, inputs: Inputs) -> Material:
         vocabulary, tags, corpora = texts[language]
         return Side(language, vocabulary, tags, corpora.get("monolingual"), vectors.get(language))
 
-    def bitext(corpus: str, left: str, right: str) -> Bitext:
-        return Bitext(texts[left].corpora[corpus], texts[right].corpora[corpus])
+    def bitext(corpus: str, left: str, right: str) -> PairedShards:
+        return PairedShards(texts[left].corpora[corpus], texts[right].corpora[corpus])
 
     source, target = side(src), side(tgt)
     return Material(
@@ -52,40 +52,34 @@ def load_material(src: str, tgt: str, inputs: Inputs) -> Material:
     )
 
 
-def _tokenise(texts: Iterable[Text], languages: Iterable[str], inputs: Inputs) -> dict[str, Tokenised]:
-    profiles = {code: profile_for(code, tokenised=inputs.tokenised) for code in languages}
-    tokenisers: dict[str, Tokeniser] = {}
-    for language, corpus, text in texts:
-        if language not in tokenisers:
-            tokenisers[language] = Tokeniser(profiles[language])
-        tokenisers[language].add(corpus, profiles[language].with_spaces(text))
-    no_text = Tokenised(Vocabulary([], [], np.zeros(0, np.int64)), [], {})
-    return {code: tokenisers.pop(code).finish() if code in tokenisers else no_text for code in profiles}
-
-
 def _report_words(language: str, tokenised: Tokenised) -> None:
     for name, corpus in tokenised.corpora.items():
-        if not len(corpus.tokens):
+        if not corpus.length:
             raise LexbridgeError(f"The {language} side of --{name.replace('_', '-')} has no words in it.")
     if tokenised.corpora:
         vocabulary = tokenised.vocabulary
         progress.note(f"{language}: {vocabulary.counts.sum():,} words of text, {len(vocabulary):,} distinct.")
 
 
-def _load_vectors(src: str, tgt: str, inputs: Inputs, texts: dict[str, Tokenised]) -> dict[str, WordVectors]:
+def _load_vectors(
+    src: str, tgt: str, inputs: Inputs, texts: dict[str, Tokenised]
+) -> dict[str, StoredVectors]:
     if inputs.vectors is None:
         return {}
-    paths = dict(zip((src, tgt), inputs.vectors, strict=True))
-
-    def load(language: str) -> ReadVectors:
-        profile, text = profile_for(language), texts[language].vocabulary
-        return read_in_frequency_order(paths[language], profile, inputs.max_vectors, inputs.encoding, text)
-
+    files = [
+        (path, code, texts[code].vocabulary) for path, code in zip(inputs.vectors, (src, tgt), strict=True)
+    ]
     with progress.task("Reading vectors"):
-        loaded = dict(zip(paths, in_threads(load, paths), strict=True))
-    for read in loaded.values():
-        progress.note(read.summary)
-    return {language: read.vectors for language, read in loaded.items()}
+        vectors, summaries = zip(*spread(partial(_read_vectors, inputs), files), strict=True)
+    for summary in summaries:
+        progress.note(summary)
+    return dict(zip((src, tgt), vectors, strict=True))
+
+
+def _read_vectors(inputs: Inputs, file: tuple[Path, str, Vocabulary]) -> tuple[StoredVectors, str]:
+    path, language, text = file
+    read = read_in_frequency_order(path, profile_for(language), inputs.max_vectors, inputs.encoding, text)
+    return StoredVectors(read.vectors.vocabulary, store(read.vectors.matrix)), read.summary
 
 
 def _load_dictionary(source: Side, target: Side, inputs: Inputs) -> list[tuple[str, str]]:

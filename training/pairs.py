@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from lexbridge.models.arrays import NO_WORD, Counts, Floats, Ids, Mask
-from lexbridge.training.top_k import Neighbours, TopK
+from lexbridge.training.kernels import in_threads
+from lexbridge.training.space import Space, similarities
+from lexbridge.training.top_k import Neighbours
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,14 @@ class Pairs:
     @classmethod
     def among(cls, forward: Neighbours, backward: Neighbours) -> "Pairs":
         """The pairs in either direction's lists."""
+        return cls.union(cls.listed_in(forward)[0], cls.listed_in(backward)[0].reversed())
 
-        def listed(found: Neighbours) -> Pairs:
-            words, places = np.nonzero(found.ids != NO_WORD)
-            return cls(words.astype(np.int32), found.ids[words, places])
-
-        return cls.union(listed(forward), listed(backward).reversed())
+    @classmethod
+    def listed_in(cls, found: Neighbours) -> tuple["Pairs", Floats]:
+        """Each word with each of its neighbours, and their scores."""
+        is_listed = found.ids != NO_WORD
+        words = np.repeat(np.arange(len(is_listed), dtype=np.int32), is_listed.sum(1))
+        return cls(words, found.ids[is_listed]), found.scores[is_listed]
 
     @classmethod
     def stored_in(cls, matrix: csr_array) -> "Pairs":
@@ -72,14 +76,16 @@ class Pairs:
         return csr_array((values, (self.sources, self.targets)), shape=shape)
 
     def values_in(self, matrix: csr_array) -> Floats:
-        matrix.sum_duplicates()  # Sorted rows are searched by bisection.
-        return np.asarray(matrix[self.sources, self.targets] if len(self) else [], np.float32)
+        identity = csr_array(eye_array(matrix.shape[1], dtype=np.float32))
+        return similarities(Space.of(matrix), Space.of(identity), self.sources, self.targets)
 
     def best(self, scores: Floats, shape: tuple[int, int], k: int) -> tuple[Neighbours, Neighbours]:
         """Each source's and each target's k best-scoring partners."""
-        best = TopK(shape[0], k, shape[1], k)
-        best.offer_pairs(self.sources, self.targets, np.asarray(scores, np.float32))
-        return best.result()
+        words = self.sources, self.targets
+        forward, backward = in_threads(
+            lambda side: Neighbours.empty(shape[side], k).offer(words[side], words[1 - side], scores), (0, 1)
+        )
+        return forward, backward
 
     def mutually_best(self, scores: Floats, shape: tuple[int, int]) -> Mask:
         forward, backward = self.best(scores, shape, 1)

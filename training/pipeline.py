@@ -1,6 +1,7 @@
 """A training run: check the inputs, read them, learn, publish."""
 
 import os
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,9 @@ from lexbridge.training.methods import Method, method_named
 from lexbridge.training.publish import Provenance, publish
 from lexbridge.training.report import read_gold, write_report
 from lexbridge.training.stages import Stages, recording_notes
+from lexbridge.training.workers import Team, WorkerError, working
+from lexbridge.training.workers.cluster import cluster_team
+from lexbridge.training.workers.local import local_team
 
 
 @dataclass(frozen=True)
@@ -41,12 +45,14 @@ def train(
     force: bool = False,
     examples: bool = False,
     gold: Path | str | None = None,
+    cluster: str | None = None,
 ) -> Run:
     """Learn a two-way lexicon and publish it. A run that fails or is killed leaves the served one as it was.
 
     `force` publishes a lexicon that is sharply worse than the served one.
     `examples` stores passages of the text.
     `gold` is a file of right answers that the run's report is scored on. It is never learned from.
+    `cluster` is the address of a Dask scheduler, whose workers take the place of local processes.
     """
     src, tgt = language_code(src), language_code(tgt)
     pair = PairFolder.of(store, src, tgt)
@@ -60,8 +66,11 @@ def train(
             checksums = input_checksums([*inputs.paths(), *method.paths(), *_encoder_folder(inputs)])
         provenance = Provenance(method.name, method.model_dump(mode="json"), seed, checksums)
         stages = Stages(pair.stages)
-        learned = _learn(src, tgt, inputs, method, provenance, stages)
-        passages = find_passages(learned, inputs) if examples else None
+        # A cluster's workers have working folders of their own.
+        inputs = inputs if cluster is None else inputs.absolute()
+        with pair.scratch() as scratch, _team(cluster, scratch, inputs) as team, working(team, scratch):
+            learned = _learn(src, tgt, inputs, method, provenance, stages)
+            passages = find_passages(learned, inputs) if examples else None
         with progress.task("Publishing"):
             published = publish(learned, store, provenance=provenance, passages=passages, force=force)
         stages.clear()
@@ -69,10 +78,14 @@ def train(
     return Run(published.info, published.folder, notes, learned)
 
 
+def _team(cluster: str | None, scratch: Path, inputs: Inputs) -> AbstractContextManager[Team]:
+    return local_team(inputs.paths()) if cluster is None else cluster_team(cluster, scratch, inputs.paths())
+
+
 def _learn(
     src: str, tgt: str, inputs: Inputs, method: Method, provenance: Provenance, stages: Stages
 ) -> Learned:
-    reading = [src, tgt, inputs.model_dump(mode="json"), provenance.inputs]
+    reading = [src, tgt, inputs.absolute().model_dump(mode="json"), provenance.inputs]
 
     def learn() -> Learned:
         material = stages.run("reading", reading, lambda: load_material(src, tgt, inputs))
@@ -82,8 +95,9 @@ def _learn(
         return stages.run(
             "learning", [reading, provenance.method, provenance.settings, provenance.seed], learn
         )
-    except LexbridgeError:
-        stages.clear()  # the same inputs would be refused again
+    except LexbridgeError as error:
+        if not isinstance(error, WorkerError):
+            stages.clear()  # the same inputs would be refused again
         raise
 
 

@@ -1,15 +1,16 @@
 """The words that the default method will translate, and every input renumbered to match."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from lexbridge.models.arrays import Floats
 from lexbridge.models.languages import Profile
 from lexbridge.models.learned import Vocabulary
-from lexbridge.training.corpus import Bitext, Corpus, Material, Side, join, join_bitexts
+from lexbridge.training.material import Material, Side, StoredVectors
 from lexbridge.training.pairs import Pairs
+from lexbridge.training.shards import PairedShards, Shards, chained
+from lexbridge.training.workers import Stored, store
 
 _RELIABLE_COUNT = 10
 
@@ -18,9 +19,9 @@ _RELIABLE_COUNT = 10
 class Words:
     profile: Profile
     vocabulary: Vocabulary
-    text: Corpus | None
+    text: Shards | None
     """All text in this language."""
-    vectors: Floats | None
+    vectors: Stored[Floats] | None
     """The user's vectors, with zeros for the words that they lack."""
 
     def __len__(self) -> int:
@@ -31,21 +32,19 @@ class Words:
 class Problem:
     source: Words
     target: Words
-    comparable: Bitext | None
-    parallel: Bitext | None
-    to_pivot: tuple[Bitext, Bitext] | None
-    pivot_words: int
+    comparable: PairedShards | None
+    parallel: PairedShards | None
+    to_pivot: tuple[PairedShards, PairedShards] | None
     dictionary: Pairs
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.source), len(self.target)
 
-    @cached_property
-    def paired(self) -> Bitext | None:
+    @property
+    def paired(self) -> PairedShards | None:
         """Comparable documents and parallel lines together."""
-        bitexts = [bitext for bitext in (self.comparable, self.parallel) if bitext]
-        return join_bitexts(bitexts) if bitexts else None
+        return chained(self.comparable, self.parallel)
 
 
 def pose(material: Material, text_words: int, listed: tuple[list[str], list[str]]) -> Problem:
@@ -61,23 +60,23 @@ def pose(material: Material, text_words: int, listed: tuple[list[str], list[str]
         material.target, target_texts, text_words, listed[1] + [pair[1] for pair in dictionary]
     )
 
-    def renumbered(bitext: Bitext | None) -> Bitext | None:
-        return bitext and Bitext(source.renumbered(bitext.source), target.renumbered(bitext.target))
-
+    comparable, parallel = (
+        texts and PairedShards(source.take(texts.source), target.take(texts.target))
+        for texts in (material.comparable, material.parallel)
+    )
     to_pivot = None
     if pivot:
         to_pivot = (
-            replace(pivot.from_source, source=source.renumbered(pivot.from_source.source)),
-            replace(pivot.from_target, source=target.renumbered(pivot.from_target.source)),
+            replace(pivot.from_source, source=source.take(pivot.from_source.source)),
+            replace(pivot.from_target, source=target.take(pivot.from_target.source)),
         )
     known = np.array([(source.id_of(word), target.id_of(other)) for word, other in dictionary], np.int32)
     return Problem(
         source.words(),
         target.words(),
-        renumbered(material.comparable),
-        renumbered(material.parallel),
+        comparable,
+        parallel,
         to_pivot,
-        len(pivot.side.vocabulary) if pivot else 0,
         Pairs.union(Pairs(*known.reshape(-1, 2).T)),
     )
 
@@ -85,10 +84,10 @@ def pose(material: Material, text_words: int, listed: tuple[list[str], list[str]
 class _Numbering:
     """One vocabulary, commonest first, for a language's text, vectors and listed words."""
 
-    def __init__(self, side: Side, bilingual: list[Corpus], text_words: int, listed: list[str]) -> None:
+    def __init__(self, side: Side, bilingual: list[Shards], text_words: int, listed: list[str]) -> None:
         self._side, self._profile = side, side.profile
-        self._corpora = bilingual + ([side.monolingual] if side.monolingual else [])
-        vocabulary = _commonest(side.vocabulary, self._corpora, text_words)
+        self._taken: list[Shards] = []
+        vocabulary = _commonest(side.vocabulary, chained(*bilingual, side.monolingual), text_words)
         if side.vectors:
             vocabulary = _interleaved(vocabulary, side.vectors.vocabulary)
         shown = {key: key for key in map(self._profile.fold, listed)}
@@ -101,22 +100,29 @@ class _Numbering:
     def id_of(self, word: str) -> int:
         return self._vocabulary.ids[self._profile.fold(word)]
 
-    def renumbered(self, corpus: Corpus) -> Corpus:
-        return corpus.renumbered(self._new_ids)
+    def take(self, text: Shards) -> Shards:
+        """Renumber a text, and count it as part of the language's."""
+        self._taken.append(text.renumbered(self._new_ids, len(self._vocabulary)))
+        return self._taken[-1]
 
     def words(self) -> Words:
-        vectors = None
-        if given := self._side.vectors:
-            vectors = np.zeros((len(self._vocabulary), given.matrix.shape[1]), np.float32)
-            # Reversed, so that of two rows for one word the commoner is written last.
-            vectors[given.vocabulary.ids_in(self._vocabulary)[::-1]] = given.matrix[::-1]
-        text = self.renumbered(join(self._corpora)) if self._corpora else None
-        return Words(self._profile, self._vocabulary, text, vectors)
+        side = self._side
+        if side.monolingual:
+            self.take(side.monolingual)
+        vectors = store(self._in_order(side.vectors)) if side.vectors else None
+        return Words(self._profile, self._vocabulary, chained(*self._taken), vectors)
+
+    def _in_order(self, given: StoredVectors) -> Floats:
+        matrix = given.matrix.load()
+        vectors = np.zeros((len(self._vocabulary), matrix.shape[1]), np.float32)
+        # Reversed, so that of two rows for one word the commoner is written last.
+        vectors[given.vocabulary.ids_in(self._vocabulary)[::-1]] = matrix[::-1]
+        return vectors
 
 
-def _commonest(vocabulary: Vocabulary, corpora: list[Corpus], limit: int) -> Vocabulary:
+def _commonest(vocabulary: Vocabulary, text: Shards | None, limit: int) -> Vocabulary:
     size = len(vocabulary)
-    counts = sum((corpus.word_counts(size) for corpus in corpora), np.zeros(size, np.int64))
+    counts = text.counts if text else np.zeros(size, np.int64)
     order = np.argsort(-counts, stable=True).astype(np.int32)
     # A frequency band is kept or dropped whole.
     fewest = counts[order[limit]] + 1 if size > limit else 1

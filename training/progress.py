@@ -1,10 +1,12 @@
 """How long work reports on itself, without knowing who is listening."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from typing import TypeVar
 
 Advance = Callable[[float], None]
+Item = TypeVar("Item")
 
 
 class Listener:
@@ -33,6 +35,14 @@ def listening(listener: Listener) -> Iterator[None]:
 def task(description: str, total: float | None = None) -> AbstractContextManager[Advance]:
     """Mark a step. Call what it yields with each amount of `total` done. Steps may nest."""
     return _listener.get().task(description, total)
+
+
+def steps(description: str, items: Iterable[Item], total: int) -> Iterator[Item]:
+    """A task that advances with each item."""
+    with task(description, total) as advance:
+        for item in items:
+            yield item
+            advance(1)
 
 
 def note(message: str) -> None:

@@ -25,7 +25,8 @@ class Space:
         nothing = np.zeros((matrix.shape[0], 0), np.float32)
         if isinstance(matrix, np.ndarray):
             return cls(np.ascontiguousarray(matrix, np.float32), csr_array(nothing))
-        return cls(nothing, csr_array(matrix).astype(np.float32, copy=False))
+        starts, columns, values = sparse_parts(csr_array(matrix).astype(np.float32, copy=False))
+        return cls(nothing, csr_array((values, columns, starts), shape=matrix.shape))
 
     def __len__(self) -> int:
         return len(self.dense)
@@ -38,6 +39,10 @@ class Space:
     @property
     def placed(self) -> Ids:
         return np.flatnonzero(self.has).astype(np.int32)
+
+    def only(self, words: Ids) -> "Space":
+        """The words are in rising order. Where they are the first ones, no dense row is copied."""
+        return self[: len(words)] if len(words) and words[-1] == len(words) - 1 else self[words]
 
     def __getitem__(self, words: slice | Ids) -> "Space":
         return Space(self.dense[words], self.sparse[words])
@@ -73,11 +78,11 @@ def similarities(source: Space, target: Space, sources: Ids, targets: Ids) -> Fl
     return np.concatenate([np.zeros(0, np.float32), *in_threads(compute, blocks(len(sources), 200_000))])
 
 
-def products(space: Space, rows: Ids, columns_dense: Floats, columns_sparse: csr_array) -> Floats:
+def products(space: Space, rows: Ids, columns_dense: Floats, columns_sparse: csr_array | None) -> Floats:
     """The chosen rows against every column. `columns_sparse` is transposed: (features, words)."""
     tile = space.dense[rows] @ columns_dense.T
-    if columns_sparse.nnz:
-        _add_sparse_products(tile, sparse_parts(space.sparse[rows]), sparse_parts(columns_sparse))
+    if columns_sparse is not None:
+        _add_sparse_products(tile, rows, sparse_parts(space.sparse), sparse_parts(columns_sparse))
     return tile
 
 
@@ -89,11 +94,11 @@ def sparse_parts(matrix: csr_array) -> SparseParts:
 
 
 @kernel
-def _add_sparse_products(tile: Floats, rows: SparseParts, columns: SparseParts) -> None:
-    row_starts, features, row_values = rows
+def _add_sparse_products(tile: Floats, rows: Ids, space: SparseParts, columns: SparseParts) -> None:
+    row_starts, features, row_values = space
     feature_starts, words, word_values = columns
-    for row in range(len(tile)):
-        sums = tile[row]
+    for place, row in enumerate(rows):
+        sums = tile[place]
         for entry in range(row_starts[row], row_starts[row + 1]):
             value, feature = row_values[entry], features[entry]
             # Unsigned indices spare numba its test for negative ones.

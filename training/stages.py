@@ -2,7 +2,6 @@
 
 import shutil
 import uuid
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import copy_context
@@ -11,10 +10,9 @@ from typing import TypeVar, cast
 
 from lexbridge.training import archive, progress
 from lexbridge.training.fingerprints import code_checksum, digest
+from lexbridge.training.workers import store
 
 Result = TypeVar("Result")
-
-_UNREADABLE = (OSError, EOFError, KeyError, NotImplementedError, RuntimeError, ValueError, zipfile.BadZipFile)
 
 
 class _Recorder(progress.Listener):
@@ -46,10 +44,10 @@ class Stages:
 
     def run(self, name: str, depends_on: object, work: Callable[[], Result]) -> Result:
         """What `work` gives, unless an earlier run with the same code and `depends_on` saved it."""
-        path = self._folder / f"{name}-{digest([code_checksum(), depends_on])[:32]}.npz"
+        path = self._folder / f"{name}-{digest([code_checksum(), depends_on])[:32]}.stage"
         try:
-            saved, notes = archive.load(path)
-        except _UNREADABLE:
+            saved, notes = archive.load(path, store)
+        except (OSError, ValueError):
             pass
         else:
             for note in (*notes, f"Reused the {name} stage of an earlier run."):
@@ -62,8 +60,6 @@ class Stages:
 
     def clear(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
-        with suppress(OSError):  # only if nothing was ever published there
-            self._folder.parent.rmdir()
 
     @staticmethod
     def _save(value: object, path: Path) -> None:
@@ -79,5 +75,5 @@ class Stages:
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
-            for earlier in set(path.parent.glob("*.npz")) - {path}:
+            for earlier in set(path.parent.glob("*.stage")) - {path}:
                 earlier.unlink()

@@ -1,22 +1,31 @@
-"""Streams one language's documents into token arrays.
+"""Documents into shards of word ids, in three steps.
 
-Text is only cut at white space while it streams. Each distinct chunk is analysed once, afterwards.
+Each shard is cut into spellings on its own. Each language's distinct spellings are then analysed once,
+and grouped into words. Last, each shard's spellings are replaced by their words.
 """
 
 from array import array
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from lexbridge.models.arrays import Counts, Ids
-from lexbridge.models.languages import Profile, Token
+from lexbridge.models.arrays import Ids
+from lexbridge.models.languages import Profile
 from lexbridge.models.learned import Vocabulary
 from lexbridge.training import progress
 from lexbridge.training.corpus import Corpus, spans
+from lexbridge.training.numbering import Numbering, Pieces, Spellings, number_words, pieces_of
+from lexbridge.training.readers.records import Text
+from lexbridge.training.shards import Shard, Shards
+from lexbridge.training.workers import Stored, spread, store
+
+SHARD_CHARACTERS = 6_000_000
 
 _LINE_END = "\n"
 # A lone capital and a full stop is an initial.
@@ -26,107 +35,101 @@ _SENTENCE_END = regex.compile(r"(?<!^\p{Lu}|\.\p{Lu})\p{Sentence_Terminal}[\p{Pe
 class Tokenised(NamedTuple):
     vocabulary: Vocabulary
     tags: list[str]
-    corpora: dict[str, Corpus]
+    corpora: dict[str, Shards]
 
 
-@dataclass
-class _Stream:
-    chunks: "array[int]" = field(default_factory=lambda: array("i"))
-    document_starts: list[int] = field(default_factory=lambda: [0])
+@dataclass(frozen=True)
+class _Cut:
+    """One language's side of a shard, in ids that are the shard's own."""
+
+    language: str
+    corpus: str
+    text: Shard
+    spellings: Stored[Spellings]
 
 
-class Tokeniser:
-    """Collects named corpora in one language, then numbers their words together."""
+def tokenise(texts: Iterable[Text], profiles: Mapping[str, Profile]) -> dict[str, Tokenised]:
+    """The corpora of one language share their word ids."""
+    cuts: dict[str, list[_Cut]] = {language: [] for language in profiles}
+    for sides in spread(partial(_cut_shard, profiles), _shards(texts)):
+        for cut in sides:
+            cuts[cut.language].append(cut)
+    with progress.task("Finding words"):
+        spellings = [(profiles[language], [cut.spellings for cut in own]) for language, own in cuts.items()]
+        numberings = list(spread(number_words, spellings))
+        return dict(zip(cuts, map(_in_words, cuts.values(), numberings), strict=True))
 
-    def __init__(self, profile: Profile) -> None:
-        self._profile = profile
-        self._chunk_ids: defaultdict[str, int] = defaultdict(count().__next__)
-        self._line_end = self._chunk_ids[_LINE_END]
-        self._streams: defaultdict[str, _Stream] = defaultdict(_Stream)
 
-    def add(self, corpus: str, document: str) -> None:
-        stream = self._streams[corpus]
-        chunk_id = self._chunk_ids.__getitem__
-        for line in document.split(_LINE_END):
-            stream.chunks.extend(map(chunk_id, line.split()))
-            stream.chunks.append(self._line_end)
-        stream.document_starts.append(len(stream.chunks))
+def _shards(texts: Iterable[Text]) -> Iterator[list[Text]]:
+    """A shard is of one corpus, and keeps a document with its partner, which follows it."""
+    filling: defaultdict[str, list[Text]] = defaultdict(list)
+    characters: defaultdict[str, int] = defaultdict(int)
+    for text in texts:
+        filling[text.corpus].append(text)
+        characters[text.corpus] += len(text.text)
+        if characters[text.corpus] >= SHARD_CHARACTERS and len(filling[text.corpus]) % 2 == 0:
+            del characters[text.corpus]
+            yield filling.pop(text.corpus)
+    yield from filling.values()
 
-    def finish(self) -> Tokenised:
-        chunks = list(self._chunk_ids)
-        streams = {name: np.frombuffer(stream.chunks, np.int32) for name, stream in self._streams.items()}
-        token_ids: defaultdict[Token, int] = defaultdict(count().__next__)
-        pieces, piece_starts = array("i"), array("q", [0])
-        seen: Counts = np.sum([np.bincount(stream, minlength=len(chunks)) for stream in streams.values()], 0)
-        with progress.task(f"Finding {self._profile.code} words", len(chunks)) as advance:
-            for done, tokens in enumerate(self._profile.analyse(chunks, seen.tolist()), 1):
-                pieces.extend(map(token_ids.__getitem__, tokens))
-                piece_starts.append(len(pieces))
-                if done % 10_000 == 0:
-                    advance(10_000)
-        starts = np.frombuffer(piece_starts, np.int64)
-        ends_sentence = np.array([_ends_sentence(chunk) for chunk in chunks])
 
-        opening = np.zeros(len(chunks), np.int64)
-        for stream in streams.values():
-            opening += np.bincount(stream[np.roll(ends_sentence[stream], 1)], minlength=len(chunks))
-
-        def per_token(per_chunk: Counts) -> Counts:
-            return np.bincount(pieces, np.repeat(per_chunk, np.diff(starts)), len(token_ids)).astype(np.int64)
-
-        vocabulary, tags, word_of_token = _number_words(
-            self._profile, list(token_ids), per_token(seen), per_token(seen - opening)
+def _cut_shard(profiles: Mapping[str, Profile], texts: list[Text]) -> list[_Cut]:
+    cuts = []
+    for language in dict.fromkeys(text.language for text in texts):
+        corpus, spellings = _cut(
+            profiles[language], (text.text for text in texts if text.language == language)
         )
-        words = word_of_token[np.frombuffer(pieces, np.int32)]
-        corpora = {}
-        for name, stream in streams.items():
-            positions, offsets = spans(starts, stream)
-            document_offsets = offsets[self._streams[name].document_starts]
-            sentence_starts = np.union1d(offsets[1:][ends_sentence[stream]], [0])
-            corpora[name] = Corpus(
-                words[positions], sentence_starts, np.searchsorted(sentence_starts, document_offsets)
-            )
-        return Tokenised(vocabulary, tags, corpora)
+        cuts.append(_Cut(language, texts[0].corpus, store(corpus), store(spellings)))
+    return cuts
+
+
+def _cut(profile: Profile, documents: Iterable[str]) -> tuple[Corpus, Spellings]:
+    """Text is first cut at white space alone, so that the profile sees each distinct chunk once."""
+    chunk_ids: defaultdict[str, int] = defaultdict(count().__next__)
+    line_end, chunk_id = chunk_ids[_LINE_END], chunk_ids.__getitem__
+    written, document_offsets = array("i"), [0]
+    for document in documents:
+        for line in profile.with_spaces(document).split(_LINE_END):
+            written.extend(map(chunk_id, line.split()))
+            written.append(line_end)
+        document_offsets.append(len(written))
+
+    stream = np.frombuffer(written, np.int32)
+    ends_sentence = np.fromiter(map(_ends_sentence, chunk_ids), bool, len(chunk_ids))
+    sentence_starts = np.append(0, 1 + np.flatnonzero(ends_sentence[stream]))
+    chunks = Corpus(stream, sentence_starts, np.searchsorted(sentence_starts, document_offsets))
+    spellings, pieces = pieces_of(map(profile.cut, chunk_ids))
+    seen = chunks.word_counts(len(chunk_ids))
+    opening = np.bincount(stream[sentence_starts[:-1]], minlength=len(chunk_ids))
+    counts = pieces.totals(seen, len(spellings)), pieces.totals(seen - opening, len(spellings))
+    return _expanded(chunks, stream, pieces), Spellings(spellings, *counts)
 
 
 def _ends_sentence(chunk: str) -> bool:
     return chunk == _LINE_END or (not chunk[-1].isalnum() and _SENTENCE_END.search(chunk) is not None)
 
 
-def _number_words(
-    profile: Profile, tokens: list[Token], counts: Counts, counts_inside_sentences: Counts
-) -> tuple[Vocabulary, list[str], Ids]:
-    """Group spellings into words. Gives the vocabulary, its tags, and the word of each token."""
-    spellings: Counter[str] = Counter()
-    for token, seen in zip(tokens, counts.tolist(), strict=True):
-        spellings[token.text] += seen
-    merged = profile.merge_forms(spellings)
-    folded = [profile.fold(token.text) for token in tokens]
-    bases = [_base(key, merged) for key in folded]
-    totals: Counter[str] = Counter()
-    for base, seen in zip(bases, counts.tolist(), strict=True):
-        totals[base] += seen
-    keys = sorted(totals, key=lambda key: (-totals[key], key))
-    ids = {key: word for word, key in enumerate(keys)}
-
-    # A word is shown in its commonest bare spelling. Capitals that open a sentence only break ties,
-    # and lower case counts more, since titles and menus capitalise ordinary words.
-    is_bare = [key == base for key, base in zip(folded, bases, strict=True)]
-    votes = counts_inside_sentences * np.array(
-        [3 if token.text.islower() else 1 for token in tokens], np.int64
-    )
-    shown = {bases[at]: tokens[at] for at in np.lexsort(np.array([counts, votes, is_bare])).tolist()}
-    forms = {
-        folded[at]: ids[bases[at]] for at in np.argsort(-counts, stable=True).tolist() if not is_bare[at]
-    }
-    vocabulary = Vocabulary(
-        keys, [shown[key].text for key in keys], np.array([totals[key] for key in keys], np.int64), forms
-    )
-    tags = [shown[key].tag for key in keys]
-    return vocabulary, tags if any(tags) else [], np.array([ids[base] for base in bases], np.int32)
+def _in_words(cuts: list[_Cut], numbering: Numbering) -> Tokenised:
+    corpora: defaultdict[str, list[Shard]] = defaultdict(list)
+    work = list(zip((cut.text for cut in cuts), numbering.spelling_ids, strict=True))
+    renumbered = spread(partial(_renumber, numbering.words), work)
+    for cut, (text, spelling_ids), shard in zip(cuts, work, renumbered, strict=True):
+        corpora[cut.corpus].append(shard)
+        for used in (cut.spellings, text, spelling_ids):
+            used.discard()
+    words = len(numbering.vocabulary)
+    shards = {name: Shards.of(parts, words) for name, parts in corpora.items()}
+    return Tokenised(numbering.vocabulary, numbering.tags, shards)
 
 
-def _base(key: str, merged: dict[str, str]) -> str:
-    while key in merged:
-        key = merged[key]
-    return key
+def _renumber(words: Stored[Pieces], work: tuple[Shard, Stored[Ids]]) -> Shard:
+    corpus, spelling_ids = work[0].load(), work[1].load()
+    return store(_expanded(corpus, spelling_ids[corpus.tokens], words.load()))
+
+
+def _expanded(corpus: Corpus, wholes: Ids, pieces: Pieces) -> Corpus:
+    """Each token gives way to the pieces of its whole. Sentences that are left empty go."""
+    positions, offsets = spans(pieces.starts, wholes)
+    starts = offsets[corpus.sentence_starts]
+    starts = starts[np.diff(starts, prepend=-1) > 0]
+    return Corpus(pieces.ids[positions], starts, np.searchsorted(starts, offsets[corpus.document_offsets]))

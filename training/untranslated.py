@@ -4,43 +4,44 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexbridge.models.arrays import Mask
+from lexbridge.models.arrays import Floats
 from lexbridge.training import progress
-from lexbridge.training.corpus import Bitext, Corpus, Material, Side
+from lexbridge.training.corpus import Corpus
+from lexbridge.training.material import Material, Side
+from lexbridge.training.shards import PairedShards, Shards
 
 _LOG_ODDS_NEEDED = 1.0
+_ROUNDS = 3
 
 
 def without_untranslated(material: Material) -> Material:
-    def cleaned(bitext: Bitext | None) -> Bitext | None:
-        return bitext and Bitext(
-            _own_sentences(bitext.source, material.source, bitext.target, material.target),
-            _own_sentences(bitext.target, material.target, bitext.source, material.source),
+    """Its comparable and parallel text is in new shards."""
+
+    def cleaned(texts: PairedShards | None) -> PairedShards | None:
+        return texts and PairedShards(
+            _own_sentences(texts.source, material.source, texts.target, material.target),
+            _own_sentences(texts.target, material.target, texts.source, material.source),
         )
 
     return replace(material, comparable=cleaned(material.comparable), parallel=cleaned(material.parallel))
 
 
-def _own_sentences(corpus: Corpus, side: Side, other_corpus: Corpus, other: Side) -> Corpus:
+def _own_sentences(text: Shards, side: Side, other_text: Shards, other: Side) -> Shards:
     """A sentence goes if its words are likelier in the other text than in what is kept of this one."""
-    if not (len(corpus.tokens) and len(other_corpus.tokens)):
-        return corpus
-    namesakes = side.vocabulary.ids_in(other.vocabulary)
-    seen_there = np.append(other_corpus.word_counts(len(other.vocabulary)), 0)[namesakes]
+    seen_there = np.append(other_text.counts, 0)[side.vocabulary.ids_in(other.vocabulary)]
     is_number = np.array([key[:1].isdigit() for key in side.vocabulary.keys])
-    smoothing = 0.2 / min(len(corpus.tokens), len(other_corpus.tokens))
-    lengths = np.diff(corpus.sentence_starts)
-    kept: Mask = np.ones(len(corpus.tokens), bool)
-    for _ in range(3):
-        seen_here = np.bincount(corpus.tokens[kept], minlength=len(namesakes))
-        odds = (seen_there / len(other_corpus.tokens) + smoothing) / (
-            seen_here / max(1, kept.sum()) + smoothing
-        )
-        log_odds = np.where(is_number, 0, np.log(odds)).astype(np.float32)
-        totals = np.add.reduceat(np.append(log_odds[corpus.tokens], 0), corpus.sentence_starts[:-1])
-        kept = np.repeat(totals < _LOG_ODDS_NEEDED, lengths)
-    if kept.mean() < 0.99:
-        progress.note(
-            f"{1 - kept.mean():.0%} of the {side.language} text is in {other.language}, and was left out."
-        )
-    return corpus.keep(kept)
+    smoothing = 0.2 / min(text.length, other_text.length)
+    kept = text
+    for _ in range(_ROUNDS):
+        odds = (seen_there / other_text.length + smoothing) / (kept.counts / max(1, kept.length) + smoothing)
+        if kept is not text:
+            kept.discard()
+        kept = text.rewritten(_kept, np.where(is_number, 0, np.log(odds)).astype(np.float32), len(odds))
+    if (lost := 1 - kept.length / text.length) > 0.01:
+        progress.note(f"{lost:.0%} of the {side.language} text is in {other.language}, and was left out.")
+    return kept
+
+
+def _kept(corpus: Corpus, log_odds: Floats) -> Corpus:
+    totals = np.add.reduceat(np.append(log_odds[corpus.tokens], 0), corpus.sentence_starts[:-1])
+    return corpus.keep(np.repeat(totals < _LOG_ODDS_NEEDED, np.diff(corpus.sentence_starts)))

@@ -6,9 +6,10 @@ import numpy as np
 
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.training import progress
-from lexbridge.training.corpus import Bitext, Pivot
 from lexbridge.training.evidence.documents import agreement_of_halves
+from lexbridge.training.material import Pivot
 from lexbridge.training.problem import Problem
+from lexbridge.training.shards import PairedShards
 
 _LEAST_AGREEMENT = 0.08
 _ADVICE = "Try --comparable documents or --parallel text, more text, a larger --dictionary, or --encoder"
@@ -19,18 +20,17 @@ class AlignmentError(LexbridgeError):
         super().__init__(f"Alignment failed, so nothing was published: {cause}. {advice}.")
 
 
-def check_pivot(pivot: Pivot, shape: tuple[int, int], random: np.random.Generator) -> None:
+def check_pivot(pivot: Pivot, random: np.random.Generator) -> None:
     """For a method that has nothing else to go on."""
-    bitexts = pivot.from_source, pivot.from_target
-    if findings := _pivot_findings(bitexts, shape, len(pivot.side.vocabulary), random):
+    if findings := _pivot_findings((pivot.from_source, pivot.from_target), random):
         raise AlignmentError(", and ".join(findings), "Check that line numbers match")
 
 
 def without_mispaired(problem: Problem, has_other_input: bool, random: np.random.Generator) -> Problem:
     """Documents paired at random are refused, or, beside other inputs, kept as monolingual text."""
-    of_pivot = _pivot_findings(problem.to_pivot, problem.shape, problem.pivot_words, random)
-    of_comparable = _findings("--comparable documents", problem.comparable, problem.shape, random)
-    of_parallel = _findings("--parallel lines", problem.parallel, problem.shape, random)
+    of_pivot = _pivot_findings(problem.to_pivot, random)
+    of_comparable = _findings("--comparable documents", problem.comparable, random)
+    of_parallel = _findings("--parallel lines", problem.parallel, random)
     problem = replace(
         problem,
         to_pivot=None if of_pivot else problem.to_pivot,
@@ -49,21 +49,16 @@ def without_mispaired(problem: Problem, has_other_input: bool, random: np.random
 
 
 def _pivot_findings(
-    bitexts: tuple[Bitext, Bitext] | None,
-    shape: tuple[int, int],
-    pivot_words: int,
-    random: np.random.Generator,
+    bitexts: tuple[PairedShards, PairedShards] | None, random: np.random.Generator
 ) -> list[str]:
     if bitexts is None:
         return []
-    from_source = _findings("--src-pivot lines", bitexts[0], (shape[0], pivot_words), random)
-    return from_source + _findings("--tgt-pivot lines", bitexts[1], (shape[1], pivot_words), random)
+    from_source = _findings("--src-pivot lines", bitexts[0], random)
+    return from_source + _findings("--tgt-pivot lines", bitexts[1], random)
 
 
-def _findings(
-    name: str, bitext: Bitext | None, shape: tuple[int, int], random: np.random.Generator
-) -> list[str]:
-    if bitext is None or (agreement := agreement_of_halves(bitext, shape, random)) >= _LEAST_AGREEMENT:
+def _findings(name: str, bitext: PairedShards | None, random: np.random.Generator) -> list[str]:
+    if bitext is None or (agreement := agreement_of_halves(bitext, random)) >= _LEAST_AGREEMENT:
         return []
     return [
         f"the {name} are too few or do not go together "

@@ -5,14 +5,13 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexbridge.training.corpus import join_bitexts
 from lexbridge.training.evidence import Evidence
 from lexbridge.training.evidence.contexts import Contexts
 from lexbridge.training.evidence.documents import document_vectors
 from lexbridge.training.evidence.frequency import Frequency
 from lexbridge.training.evidence.links import Links
 from lexbridge.training.evidence.mapped import Unmapped, given_vectors
-from lexbridge.training.evidence.passages import match_passages
+from lexbridge.training.evidence.passages import PassageMatcher
 from lexbridge.training.evidence.pivot import through_pivot
 from lexbridge.training.evidence.relatives import Relatives, kinship
 from lexbridge.training.evidence.shape import Shape, Shapes
@@ -24,22 +23,26 @@ from lexbridge.training.problem import Problem
 
 
 class Views:
-    def __init__(self, problem: Problem, encoder: Similarity | None, random: np.random.Generator) -> None:
+    def __init__(
+        self, problem: Problem, encoder: Similarity | None, aligned_words: int, random: np.random.Generator
+    ) -> None:
         self._problem, self.shape = problem, problem.shape
-        source, target, shape = problem.source, problem.target, problem.shape
+        self._aligned_words = aligned_words
+        source, target = problem.source, problem.target
+        self._matcher = problem.comparable and PassageMatcher(problem.comparable)
 
         self.bilingual = [encoder] if encoder else []
         """Spaces that both languages share from the start."""
         if problem.paired:
-            self.bilingual.append(document_vectors(problem.paired, shape))
+            self.bilingual.append(document_vectors(problem.paired))
         if problem.to_pivot:
-            self.bilingual.append(through_pivot(problem.to_pivot, shape, problem.pivot_words))
+            self.bilingual.append(through_pivot(problem.to_pivot, aligned_words))
 
         self.unmapped: list[Unmapped] = []
-        self._contexts = Contexts(source.text, target.text, shape) if source.text and target.text else None
+        self._contexts = Contexts(source.text, target.text) if source.text and target.text else None
         if self._contexts:
             self.unmapped.append(self._contexts.factorised(random))
-        if source.vectors is not None and target.vectors is not None:
+        if source.vectors and target.vectors:
             self.unmapped.append(given_vectors(source.vectors, target.vectors))
 
         self._romanised = Romanised(source.vocabulary.keys), Romanised(target.vocabulary.keys)
@@ -60,10 +63,13 @@ class Views:
     def links(self, lexicon: csr_array) -> Links | None:
         """From parallel lines, and from passages that the lexicon matches in comparable documents."""
         problem = self._problem
-        if not (problem.comparable and problem.paired):
+        if not (self._matcher and problem.paired):
             return self._parallel_links
-        matched = match_passages(problem.comparable, csr_array(lexicon.sqrt()))
-        return Links(join_bitexts([*filter(None, [problem.parallel]), matched]), problem.paired, self.shape)
+        matched = self._matcher.matches(csr_array(lexicon.sqrt()))
+        passages = problem.parallel + matched if problem.parallel else matched
+        links = Links(passages, problem.paired, self._aligned_words)
+        matched.discard()
+        return links
 
     def through(self, lexicon: csr_array) -> list[Evidence]:
         """Evidence that needs a whole lexicon."""
@@ -75,13 +81,13 @@ class Views:
     @cached_property
     def _parallel_links(self) -> Links | None:
         parallel = self._problem.parallel
-        return Links(parallel, parallel, self.shape) if parallel else None
+        return Links(parallel, parallel, self._aligned_words) if parallel else None
 
     @cached_property
     def _kin(self) -> tuple[csr_array, csr_array]:
         # Given vectors come last, and cover the most words.
         if self.unmapped:
-            source, target = self.unmapped[-1].source, self.unmapped[-1].target
+            source, target = (vectors.load() for vectors in self.unmapped[-1].vectors)
         else:
             source, target = self.bilingual[0].source.dense, self.bilingual[0].target.dense
         return kinship(self._problem.source.vocabulary.keys, source), kinship(

@@ -34,12 +34,12 @@ class Korean(Profile):
     def split_unspaced(self, run: str) -> Iterable[str]:
         return [run]
 
-    def analyse(self, chunks: Sequence[str], counts: Sequence[int] | None = None) -> Iterable[list[Token]]:
+    def analyse(self, spellings: Sequence[str], counts: Sequence[int]) -> Iterable[list[Token]]:
         if self.tokenised:
-            return super().analyse(chunks)
-        from lexbridge.models.languages.korean_analysis import analyse_chunks
+            return super().analyse(spellings, counts)
+        from lexbridge.models.languages.korean_analysis import analyse_words
 
-        return analyse_chunks([self.split(chunk) for chunk in chunks], counts)
+        return map(analyse_words(dict(zip(spellings, counts, strict=True))).__getitem__, spellings)
 
     def base_forms(self, key: str) -> Iterator[str]:
         stems = [key]

@@ -5,9 +5,8 @@ Most distinct words are rare, and are a stem and an ending that Kiwi has already
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import repeat
 from typing import Any
 
 from lexbridge.models.errors import MissingExtraError
@@ -28,16 +27,6 @@ _LARGE_VOCABULARY = 150_000
 _BATCH = 4000
 _LONGEST_PART = 12
 _RARE = 2
-
-
-def analyse_chunks(chunks: list[list[str]], counts: Sequence[int] | None) -> Iterator[list[Token]]:
-    seen: Counter[str] = Counter()
-    for chunk, count in zip(chunks, repeat(_RARE + 1) if counts is None else counts, strict=False):
-        for word in chunk:
-            seen[word] += count
-    analysed = analyse_words(seen)
-    for chunk in chunks:
-        yield analysed[chunk[0]] if len(chunk) == 1 else [token for word in chunk for token in analysed[word]]
 
 
 def analyse_words(counts: Mapping[str, int]) -> dict[str, list[Token]]:

@@ -90,15 +90,16 @@ class Profile:
                 text = text.replace(stop, stop + " ")
         return text
 
-    def analyse(self, chunks: Sequence[str], counts: Sequence[int] | None = None) -> Iterable[list[Token]]:
-        """For training: the tokens in each run of text between spaces, given how often each was seen."""
-        if self.tokenised:
-            tidy = (self.tidy(chunk).strip() for chunk in chunks)
-            return (
-                [Token(chunk)] if len(chunk) <= LONGEST_WORD and any(map(str.isalnum, chunk)) else []
-                for chunk in tidy
-            )
-        return ([Token(word) for word in self.split(chunk)] for chunk in chunks)
+    def cut(self, chunk: str) -> list[str]:
+        """For training: the spellings in a run of text between spaces."""
+        if not self.tokenised:
+            return self.split(chunk)
+        chunk = self.tidy(chunk).strip()
+        return [chunk] if len(chunk) <= LONGEST_WORD and any(map(str.isalnum, chunk)) else []
+
+    def analyse(self, spellings: Sequence[str], counts: Sequence[int]) -> Iterable[list[Token]]:
+        """For training: the tokens in each distinct spelling, given how often each was seen."""
+        return ([Token(spelling)] for spelling in spellings)
 
     def merge_forms(self, counts: Mapping[str, int]) -> dict[str, str]:
         """For training: given how often each tidy spelling was seen, the keys that count as another key."""

@@ -104,7 +104,8 @@ class WordForWord(Method):
 
     def learn(self, material, seed):
         source, target = material.source, material.target
-        aligned = zip(material.parallel.source.tokens, material.parallel.target.tokens, strict=True)
+        lines = material.parallel.whole()
+        aligned = zip(lines.source.tokens, lines.target.tokens, strict=True)
         pairs = [
             (source.vocabulary.display[left], target.vocabulary.display[right], 0.9)
             for left, right in dict.fromkeys(aligned)

@@ -4,16 +4,17 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
+from corpora import shards
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from planted import PIVOT, SOURCE, TARGET, Planted
 
-from lexbridge.training.corpus import Bitext, WordVectors
 from lexbridge.training.inputs import Inputs
 from lexbridge.training.loading import load_material
 from lexbridge.training.methods.auto import Auto
 from lexbridge.training.methods.pivot_perceptron import PivotPerceptron
 from lexbridge.training.verdict import AlignmentError
+from lexbridge.training.workers import store
 
 SAMPLE = files("lexbridge.training") / "sample"
 
@@ -119,7 +120,9 @@ def test_vectors_of_unequal_size_with_an_offset_and_a_constant_column(tmp_path):
     planted = Planted(words=500)
     material = read(vectors=planted.vectors(tmp_path, (24, 60)))
     clean = material.source.vectors
-    spoiled = WordVectors(clean.vocabulary, np.pad(clean.matrix + 50, ((0, 0), (0, 1)), constant_values=7))
+    spoiled = replace(
+        clean, matrix=store(np.pad(clean.matrix.load() + 50, ((0, 0), (0, 1)), constant_values=7))
+    )
     material = replace(
         material, source=replace(material.source, vectors=spoiled), dictionary=known(planted, 80)
     )
@@ -148,11 +151,13 @@ def test_spaces_with_nothing_in_common_are_refused(tmp_path):
 
 def test_documents_paired_at_random_are_refused(tmp_path):
     material = read(comparable=Planted().comparable(tmp_path))
-    target = material.comparable.target
+    target = material.comparable.target.whole()
     shuffled = target.as_documents(np.random.default_rng(0).permutation(len(target.sentence_starts) - 1))
-    shuffled = replace(shuffled, document_starts=target.document_starts)
+    shuffled = shards(
+        len(material.target.vocabulary), replace(shuffled, document_starts=target.document_starts)
+    )
     with pytest.raises(AlignmentError, match="do not go together"):
-        Auto().learn(replace(material, comparable=Bitext(material.comparable.source, shuffled)), 0)
+        Auto().learn(replace(material, comparable=replace(material.comparable, target=shuffled)), 0)
 
 
 def test_a_dictionary_form_translates_to_a_dictionary_form(tmp_path):

@@ -21,7 +21,8 @@ def files(tmp_path):
     return {code: write(tmp_path / f"{code}.txt", f"{text}\n{text[:15]}\n") for code, text in TEXTS.items()}
 
 
-def words(side, corpus):
+def words(side, shards):
+    corpus = shards.whole()
     offsets = corpus.document_offsets
     return [
         " ".join(side.vocabulary.keys[word] for word in corpus.tokens[start:stop])
@@ -55,7 +56,7 @@ def test_every_input_lands_in_its_place_with_shared_ids(tmp_path):
     assert words(target, pivot.from_target.source) == ["rumah"]
     assert words(pivot.side, pivot.from_source.target) == ["perro"]
     assert (source.vocabulary.keys[0], source.vocabulary.counts[0]) == ("water", 2)
-    assert target.vectors.matrix.tolist() == [[1, 2, 3]]
+    assert target.vectors.matrix.load().tolist() == [[1, 2, 3]]
     assert material.dictionary == [("bird", "burung"), ("cat", "kucing"), ("null", "nol")]
 
 
@@ -63,7 +64,7 @@ def test_unspaced_text_is_cut_into_words_and_sentences_unless_tokenised(tmp_path
     paths = files["en"], write(tmp_path / "ja", "ファイルを開く。表の挿入 c++ 。")
     target = load_material("en", "ja", Inputs(monolingual=paths)).target
     assert words(target, target.monolingual) == ["ファイル を 開く 表 の 挿入 c"]
-    assert target.monolingual.sentence_starts.tolist() == [0, 3, 7]
+    assert target.monolingual.whole().sentence_starts.tolist() == [0, 3, 7]
     as_given = load_material("en", "ja", Inputs(monolingual=paths, tokenised=True)).target
     assert words(as_given, as_given.monolingual) == ["ファイルを開く。表の挿入 c++"]
 

@@ -5,13 +5,14 @@ import time
 
 import numpy as np
 import pytest
+import xxhash
 from stores import WordForWord, flip_bit, made_up, train_without_report
 
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.maintenance import verify, versions
 from lexbridge.models.results import Example
 from lexbridge.models.store import Store
-from lexbridge.training import Inputs, archive, train
+from lexbridge.training import Inputs, archive, train, workers
 from lexbridge.training.publish import HeldBackError
 
 ENGLISH = "They drink water today, friend.\nChildren drink milk at school!\n"
@@ -126,18 +127,18 @@ def test_a_store_that_cannot_be_made_is_refused_before_learning(run, store):
 
 def test_an_archive_gives_back_what_was_saved(tmp_path):
     learned = made_up(quality=np.float32(0.5))
-    archive.save((learned, {1: [("a", None)], "nan": float("nan")}), tmp_path / "saved.npz")
-    loaded, other = archive.load(tmp_path / "saved.npz")
+    archive.save((learned, {1: [("a", None)], "nan": float("nan")}), tmp_path / "saved")
+    loaded, other = archive.load(tmp_path / "saved", workers.store)
     assert (loaded.quality, other[1], np.isnan(other["nan"])) == (0.5, [("a", None)], True)
     assert loaded.target.vocabulary.ids == learned.target.vocabulary.ids
     np.testing.assert_array_equal(loaded.source.ranking.targets, learned.source.ranking.targets, strict=True)
 
 
 def test_an_archive_calls_nothing_but_the_projects_dataclasses(tmp_path):
-    outline = b'["dataclass", ["lexbridge.models.layout", "Path", ["plain", {}]]]'
-    np.savez(tmp_path / "saved.npz", outline=np.frombuffer(outline, np.uint8))
+    outline = b'["dataclass", ["lexbridge.models.layout", "Path", ["plain", {}]]]' + bytes(8)
+    (tmp_path / "saved").write_bytes(outline + xxhash.xxh3_64_digest(outline))
     with pytest.raises(ValueError, match="something other"):
-        archive.load(tmp_path / "saved.npz")
+        archive.load(tmp_path / "saved", workers.store)
 
 
 def test_a_run_killed_at_any_moment_leaves_the_old_or_the_new_version(inputs, store):

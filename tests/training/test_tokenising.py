@@ -1,18 +1,20 @@
+from unittest.mock import patch
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lexbridge.models.languages import profile_for
+from lexbridge.training import tokenising
 from lexbridge.training.corpus import join
-from lexbridge.training.tokenising import Tokeniser
+from lexbridge.training.readers.records import Text
+from lexbridge.training.tokenising import tokenise
 
 
 def tokenised(*documents, language="en"):
-    tokeniser = Tokeniser(profile_for(language))
-    for document in documents:
-        tokeniser.add("text", document)
-    vocabulary, _, corpora = tokeniser.finish()
-    return vocabulary, corpora["text"]
+    texts = [Text(language, "text", document) for document in documents]
+    vocabulary, _, corpora = tokenise(texts, {language: profile_for(language)})[language]
+    return vocabulary, corpora["text"].whole()
 
 
 def as_lists(vocabulary, corpus):
@@ -48,6 +50,15 @@ def test_each_document_keeps_exactly_its_words(documents):
         [word for sentence in document for word in sentence] for document in as_lists(*tokenised(*documents))
     ]
     assert found == [[profile.fold(word) for word in profile.split(document)] for document in documents]
+
+
+@given(st.lists(st.text("abAB .\n"), min_size=1, max_size=9), st.integers(1, 20))
+def test_the_size_of_shards_changes_nothing(documents, size):
+    whole, corpus = tokenised(*documents)
+    with patch.object(tokenising, "SHARD_CHARACTERS", size):
+        sharded, joined = tokenised(*documents)
+    assert (sharded.display, sharded.counts.tolist()) == (whole.display, whole.counts.tolist())
+    assert as_lists(sharded, joined) == as_lists(whole, corpus)
 
 
 def test_selecting_and_joining_keep_the_boundaries():

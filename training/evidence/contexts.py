@@ -1,39 +1,42 @@
 """Contexts: a word and its translation keep similar company."""
 
-import numpy as np
-from scipy.sparse import csr_array
+from functools import partial
 
-from lexbridge.models.arrays import unit_rows
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from lexbridge.models.arrays import Floats, unit_rows
 from lexbridge.training import progress
-from lexbridge.training.cooccurrence import window_counts
-from lexbridge.training.corpus import Corpus
+from lexbridge.training.cooccurrence import sharded_window_counts
 from lexbridge.training.evidence import Weight
 from lexbridge.training.evidence.mapped import Unmapped, normalised
 from lexbridge.training.evidence.similarity import Similarity
 from lexbridge.training.factorising import truncated_svd
 from lexbridge.training.pairs import Pairs
+from lexbridge.training.shards import Shards
 from lexbridge.training.space import Space, unit_sparse_rows
+from lexbridge.training.workers import Stored, spread
 
 _WINDOW = [1.0, 0.8, 0.6, 0.4, 0.2]
 _CONTEXTS = 10_000
 _MOST_DIMENSIONS = 300
+_MOST_ENTRIES_IN_A_BAND = 1_000_000  # Bounds the memory. Those with the least support go.
 
 
 class Contexts:
-    def __init__(self, source: Corpus, target: Corpus, shape: tuple[int, int]) -> None:
-        with progress.task("Counting contexts"):
-            self._source, self._target = _association(source, shape[0]), _association(target, shape[1])
-        well_seen = min(np.count_nonzero(np.bincount(text.tokens) >= 5) for text in (source, target))
+    def __init__(self, source: Shards, target: Shards) -> None:
+        self._source, self._target = _association(source), _association(target)
+        well_seen = min(np.count_nonzero(text.counts >= 5) for text in (source, target))
         # A map has dimensions squared parameters, and only well-seen words to learn them from.
         self._dimensions = int(np.clip(well_seen // 12, 60, _MOST_DIMENSIONS))
 
     def factorised(self, random: np.random.Generator) -> Unmapped:
         with progress.task("Factorising contexts"):
             source, target = (
-                unit_rows(truncated_svd(rows, self._dimensions, random))
+                normalised(unit_rows(truncated_svd(rows, self._dimensions, random)))
                 for rows in (self._source, self._target)
             )
-        return Unmapped("contexts", normalised(source), normalised(target), Weight(3.5, -2), restore=1)
+        return Unmapped("contexts", (source, target), Weight(3.5, -2), restore=1)
 
     def translated(self, lexicon: csr_array) -> Similarity:
         """The unfactorised rows, which keep a rare word's few telling neighbours, put through the lexicon."""
@@ -46,15 +49,28 @@ class Contexts:
         )
 
 
-def _association(text: Corpus, words: int) -> csr_array:
+def _association(text: Shards) -> csr_array:
     """Positive pointwise mutual information with smoothed contexts (Levy et al., 2015). Unit rows."""
-    seen = int(text.tokens.max(initial=0)) + 1
-    counts = window_counts(text, words, min(seen, _CONTEXTS), _WINDOW)
-    word_totals, context_shares = counts.sum(1), counts.sum(0) ** 0.75
+    seen = int(np.flatnonzero(text.counts).max(initial=0)) + 1
+    bands = sharded_window_counts(text, min(seen, _CONTEXTS), _WINDOW)
+    context_shares = np.sum(list(spread(_context_totals, bands)), 0) ** 0.75
     context_shares /= max(context_shares.sum(), 1)
+    rows = csr_array(vstack(list(spread(partial(_associate, context_shares), bands))))
+    for band in bands:
+        band.discard()
+    return rows
+
+
+def _context_totals(band: Stored[csr_array]) -> Floats:
+    return np.asarray(band.load().sum(0))
+
+
+def _associate(context_shares: Floats, band: Stored[csr_array]) -> csr_array:
+    counts = band.load()
     cells = Pairs.stored_in(counts)
-    counts.data = np.maximum(
-        np.log(counts.data / word_totals[cells.sources] / context_shares[cells.targets]), 0
-    )
-    counts.eliminate_zeros()
-    return unit_sparse_rows(counts)
+    information = np.log(counts.data / counts.sum(1)[cells.sources] / context_shares[cells.targets])
+    kept = information > 0
+    if np.count_nonzero(kept) > _MOST_ENTRIES_IN_A_BAND:
+        support = counts.data * information
+        kept = support > np.partition(support, -_MOST_ENTRIES_IN_A_BAND)[-_MOST_ENTRIES_IN_A_BAND]
+    return unit_sparse_rows(cells[kept].matrix(information[kept], counts.shape))

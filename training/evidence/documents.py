@@ -1,31 +1,36 @@
 """Document vectors: a word and its translation turn up in the same document pairs."""
 
+from functools import partial
+
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from lexbridge.training.cooccurrence import span_counts
-from lexbridge.training.corpus import Bitext, Corpus, cut
+from lexbridge.training.corpus import Corpus, cut
 from lexbridge.training.evidence import Weight
 from lexbridge.training.evidence.similarity import Similarity
 from lexbridge.training.neighbours import match
+from lexbridge.training.shards import PairedShards, ShardPair, load_pair
 from lexbridge.training.space import Space, scaled_rows, unit_sparse_rows
+from lexbridge.training.workers import spread
 
 _LENGTH_POWER = 0.4
 _FEWEST_DOCUMENTS = 50
 _CHECKED_WORDS = 1_500
+_MOST_WORDS = 30_000_000  # Enough to find the first pairs. Longer text is sampled, a shard at a time.
 
 
-def document_vectors(documents: Bitext, shape: tuple[int, int]) -> Similarity:
-    source, target = _spaces(*_counts(documents, shape))
+def document_vectors(documents: PairedShards) -> Similarity:
+    source, target = _spaces(*_counts(documents))
     return Similarity("documents", source, target, Weight(6, -2), proposed=10)
 
 
-def agreement_of_halves(documents: Bitext, shape: tuple[int, int], random: np.random.Generator) -> float:
+def agreement_of_halves(documents: PairedShards, random: np.random.Generator) -> float:
     """The share of pairs found in one half of the documents that the other half confirms.
 
     It is near 0 when documents are paired at random.
     """
-    source, target = _counts(documents, shape)
+    source, target = _counts(documents)
     source, target = (counts[:, np.argsort(-counts.sum(0))[:_CHECKED_WORDS]] for counts in (source, target))
     halves = np.array_split(random.permutation(source.shape[0]), 2)
     first, second = (match(*_spaces(source[half], target[half]), 3) for half in halves)
@@ -34,13 +39,18 @@ def agreement_of_halves(documents: Bitext, shape: tuple[int, int], random: np.ra
     return float(confirmed.sum() / (len(sources) + 1))
 
 
-def _counts(documents: Bitext, shape: tuple[int, int]) -> tuple[csr_array, csr_array]:
+def _counts(documents: PairedShards) -> tuple[csr_array, csr_array]:
     """(documents, words) of log counts. A few long documents say little, so they are cut into parts."""
-    lengths = np.minimum(
-        np.diff(documents.source.document_offsets), np.diff(documents.target.document_offsets)
-    )
-    is_few = len(lengths) < _FEWEST_DOCUMENTS
-    parts = np.clip(lengths // 100, 1, 1 + 1000 // len(lengths) if is_few else 1)
+    pairs = documents.source.documents
+    count = partial(_count_shard, documents.shape, 1 + 1000 // pairs if pairs < _FEWEST_DOCUMENTS else 1)
+    sample = documents.parts[:: 1 + documents.length // _MOST_WORDS]
+    source, target = (csr_array(vstack(side)) for side in zip(*spread(count, sample), strict=True))
+    return source, target
+
+
+def _count_shard(shape: tuple[int, int], most_parts: int, shard: ShardPair) -> tuple[csr_array, csr_array]:
+    documents = load_pair(shard)
+    parts = np.clip(np.minimum(*documents.lengths) // 100, 1, most_parts)
 
     def counted(corpus: Corpus, words: int) -> csr_array:
         counts = span_counts(corpus.tokens, cut(corpus.document_offsets, parts)[0], words)

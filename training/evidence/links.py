@@ -4,24 +4,37 @@ import numpy as np
 
 from lexbridge.models.arrays import Floats, Mask
 from lexbridge.training.alignment import align
-from lexbridge.training.cooccurrence import span_counts
-from lexbridge.training.corpus import Bitext, Corpus
+from lexbridge.training.cooccurrence import spans_holding
+from lexbridge.training.corpus import Corpus
 from lexbridge.training.evidence import Clue, Evidence, Weight
 from lexbridge.training.pairs import Pairs
+from lexbridge.training.sampling import sample_passages
+from lexbridge.training.shards import PairedShards, Shards
+
+
+class _Sightings:
+    """How often each word of one language is seen."""
+
+    def __init__(self, sample: Corpus, passages: Shards, text: Shards) -> None:
+        words = len(text.counts)
+        self.passages = spans_holding(sample.tokens, sample.document_offsets, words).astype(np.float32)
+        sampled = np.divide(
+            sample.word_counts(words), passages.counts, np.ones(words), where=passages.counts > 0
+        )
+        self.in_text = text.counts * sampled
+        """Scaled down as far as the word's passages were."""
 
 
 class Links(Evidence):
     name = "passages"
 
-    def __init__(self, passages: Bitext, texts: Bitext, shape: tuple[int, int]) -> None:
-        """The `passages` were taken from the `texts`."""
-        self.passages = passages
-        self._shape = shape
-        self._alignment = align(passages, *shape, rounds=5)
-        self._source_passages = _passages_holding(passages.source, shape[0])
-        self._target_passages = _passages_holding(passages.target, shape[1])
-        self._source_counts = texts.source.word_counts(shape[0])
-        self._target_counts = texts.target.word_counts(shape[1])
+    def __init__(self, passages: PairedShards, texts: PairedShards, most_words: int) -> None:
+        """The `passages` were taken from the `texts`. At most that many of their words are aligned."""
+        self.passages = sample = sample_passages(passages, most_words)
+        self._shape = texts.shape
+        self._alignment = align(sample, *texts.shape, rounds=5)
+        self._source = _Sightings(sample.source, passages.source, texts.source)
+        self._target = _Sightings(sample.target, passages.target, texts.target)
 
     def proposals(self) -> Pairs:
         links = self._alignment.links
@@ -41,11 +54,11 @@ class Links(Evidence):
 
     def covers(self, pairs: Pairs) -> Mask:
         """Whether the texts hold both words. Of other pairs, a missing link says nothing."""
-        return (self._source_counts > 0)[pairs.sources] & (self._target_counts > 0)[pairs.targets]
+        return (self._source.in_text > 0)[pairs.sources] & (self._target.in_text > 0)[pairs.targets]
 
     def clarity(self, trusted: Pairs) -> float:
         """The share of a trusted word's sightings in the texts that lie opposite its translation."""
-        rarer = np.minimum(self._source_counts[trusted.sources], self._target_counts[trusted.targets])
+        rarer = np.minimum(self._source.in_text[trusted.sources], self._target.in_text[trusted.targets])
         # A pair seen once or twice was probably trusted for that very meeting.
         well_seen = rarer >= 5
         shares = np.minimum(trusted[well_seen].values_in(self._alignment.together) / rarer[well_seen], 1)
@@ -53,10 +66,5 @@ class Links(Evidence):
 
     def _chances(self, pairs: Pairs) -> Floats:
         """How often the two words could have met: the geometric mean of their smoothed passage counts."""
-        source, target = self._source_passages[pairs.sources], self._target_passages[pairs.targets]
+        source, target = self._source.passages[pairs.sources], self._target.passages[pairs.targets]
         return np.asarray(np.sqrt((source + 2) * (target + 2)))
-
-
-def _passages_holding(corpus: Corpus, words: int) -> Floats:
-    held = span_counts(corpus.tokens, corpus.document_offsets, words).indices
-    return np.bincount(held, minlength=words).astype(np.float32)

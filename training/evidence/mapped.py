@@ -7,11 +7,12 @@ import numpy as np
 from lexbridge.models.arrays import Floats, unit_rows
 from lexbridge.training.evidence import Weight
 from lexbridge.training.evidence.similarity import Similarity
-from lexbridge.training.kernels import in_threads
+from lexbridge.training.kernels import blocks, in_threads
 from lexbridge.training.mapping import Maps, normalise, whitened_maps
 from lexbridge.training.pairs import Pairs
 from lexbridge.training.sharpening import sharpening_maps
 from lexbridge.training.space import Space
+from lexbridge.training.workers import Stored, store
 
 _TEACHING_WORDS = 25_000  # Rarer words have noisier vectors, and more wrong pairs.
 
@@ -19,28 +20,24 @@ _TEACHING_WORDS = 25_000  # Rarer words have noisier vectors, and more wrong pai
 @dataclass(frozen=True)
 class Unmapped:
     name: str
-    source: Floats
-    target: Floats
-    """Both as `normalised` gives them."""
+    vectors: tuple[Stored[Floats], Stored[Floats]]
+    """The source's and the target's, as `normalised` gives them."""
     weight: Weight
     restore: float
     """See `whitened_maps`."""
 
     def holds(self, pairs: Pairs) -> Pairs:
         """The pairs whose words both have a vector."""
-        return pairs[np.asarray(self.source[pairs.sources].any(1) & self.target[pairs.targets].any(1))]
+        source, target = self._rows(pairs)
+        return pairs[np.asarray(source.any(1) & target.any(1))]
 
     def mapped(self, trusted: Pairs, words: int | None = None, rivals: Pairs | None = None) -> Similarity:
         """The first `words` words of each side. `rivals` are the pairs to tell the trusted ones from."""
         common = self.holds(trusted.within(_TEACHING_WORDS))
+        rows = self._rows(common)
         # The fewer the pairs for each dimension, the less their covariance can be believed.
-        shrinkage = 0.01 + max(self.source.shape[1], self.target.shape[1]) / (1 + len(common))
-        maps = whitened_maps(
-            self.source[common.sources],
-            self.target[common.targets],
-            shrinkage=shrinkage,
-            restore=self.restore,
-        )
+        shrinkage = 0.01 + max(rows[0].shape[1], rows[1].shape[1]) / (1 + len(common))
+        maps = whitened_maps(*rows, shrinkage=shrinkage, restore=self.restore)
         if rivals is not None:
             sharper = sharpening_maps(
                 *self._moved(maps, _TEACHING_WORDS), common, rivals.within(_TEACHING_WORDS)
@@ -49,19 +46,34 @@ class Unmapped:
         source, target = self._moved(maps, words)
         return Similarity(self.name, Space.of(source), Space.of(target), self.weight, proposed=20)
 
+    def _rows(self, pairs: Pairs) -> tuple[Floats, Floats]:
+        return self.vectors[0].load()[pairs.sources], self.vectors[1].load()[pairs.targets]
+
     def _moved(self, maps: Maps, words: int | None) -> Maps:
-        vectors = self.source, self.target
-        source, target = in_threads(lambda side: unit_rows(vectors[side][:words] @ maps[side]), (0, 1))
-        return source, target
+        return _moved(self.vectors[0].load()[:words], maps[0]), _moved(
+            self.vectors[1].load()[:words], maps[1]
+        )
 
 
-def given_vectors(source: Floats, target: Floats) -> Unmapped:
-    return Unmapped("vectors", normalised(source), normalised(target), Weight(10, 7), restore=0.4)
+def _moved(vectors: Floats, mapping: Floats) -> Floats:
+    moved = np.empty((len(vectors), mapping.shape[1]), np.float32)
+
+    def move(rows: slice) -> None:
+        moved[rows] = unit_rows(vectors[rows] @ mapping)
+
+    list(in_threads(move, blocks(len(vectors), 2_048)))
+    return moved
 
 
-def normalised(vectors: Floats) -> Floats:
-    """Works in place. A row of zeros is a word without a vector, and stays so."""
-    has = vectors.any(1)
+def given_vectors(source: Stored[Floats], target: Stored[Floats]) -> Unmapped:
+    return Unmapped(
+        "vectors", (normalised(source.load()), normalised(target.load())), Weight(10, 7), restore=0.4
+    )
+
+
+def normalised(vectors: Floats) -> Stored[Floats]:
+    """A row of zeros is a word without a vector, and stays so."""
+    has, result = vectors.any(1), np.zeros_like(vectors)
     if has.any():
-        vectors[has] = normalise(vectors[has])
-    return vectors
+        result[has] = normalise(vectors[has])
+    return store(result)

@@ -1,14 +1,18 @@
 """Inside each document pair, finds the sentences that say the same thing by the lexicon so far."""
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from lexbridge.models.arrays import Counts, Floats, Ids
 from lexbridge.training import progress
-from lexbridge.training.cooccurrence import span_counts
+from lexbridge.training.cooccurrence import span_counts, spans_holding
 from lexbridge.training.corpus import Bitext, Corpus, cut
-from lexbridge.training.kernels import blocks, in_threads, kernel
+from lexbridge.training.kernels import kernel
+from lexbridge.training.shards import PairedShards, Shard, ShardPair, Shards, load_pair, store_pair
 from lexbridge.training.space import SparseParts, sparse_parts
+from lexbridge.training.workers import Stored, sharing, spread
 
 _LONGEST_PASSAGE = 60
 _WEAKEST_MATCH = 0.09
@@ -16,23 +20,47 @@ _NEIGHBOUR_WEIGHT = 0.15  # Translated sentences come in runs.
 _WIDEST_SEARCH = 4_000  # Longer documents are matched part by part, to keep the work linear.
 
 
-def match_passages(documents: Bitext, lexicon: csr_array) -> Bitext:
-    """Pairs of passages, each as a document. `lexicon` weighs each pair of words from 0 to 1."""
+class PassageMatcher:
+    def __init__(self, documents: PairedShards) -> None:
+        self._documents = documents
+        self._rarities = _rarity(documents.source), _rarity(documents.target)
+
+    def matches(self, lexicon: csr_array) -> PairedShards:
+        """Pairs of passages, each as a document. `lexicon` weighs each pair of words from 0 to 1."""
+        shards = self._documents.parts
+        with sharing((lexicon, *self._rarities)) as shared:
+            found = progress.steps(
+                "Matching passages", spread(partial(_match_shard, shared), shards), len(shards)
+            )
+            return PairedShards.of(found, self._documents.shape)
+
+
+def _rarity(text: Shards) -> Floats:
+    """Each word's inverse frequency among the passages."""
+    holding, passages = np.full(len(text.counts), 0.5), 1
+    for shard_holding, shard_passages in spread(partial(_count_passages, len(holding)), text.parts):
+        holding += shard_holding
+        passages += shard_passages
+    return np.asarray(np.log(passages / holding), np.float32)
+
+
+def _count_passages(words: int, shard: Shard) -> tuple[Counts, int]:
+    passages = _as_passages(shard.load())
+    return spans_holding(passages.tokens, passages.sentence_starts, words), len(passages.sentence_starts) - 1
+
+
+def _match_shard(shared: Stored[tuple[csr_array, Floats, Floats]], shard: ShardPair) -> ShardPair:
+    documents, (lexicon, source_rarity, target_rarity) = load_pair(shard), shared.load()
     source, target = _as_passages(documents.source), _as_passages(documents.target)
-    source_bags = sparse_parts(_weighted_bags(source, lexicon.shape[0]))
-    target_bags = sparse_parts(_weighted_bags(target, lexicon.shape[1]))
-
-    def match(block: slice) -> tuple[Ids, Ids]:
-        span = slice(block.start, block.stop + 1)
-        return _match_documents(
-            source_bags, source.document_starts[span], target_bags, target.document_starts[span],
-            sparse_parts(lexicon), lexicon.shape[1],
-        )  # fmt: skip
-
-    with progress.task("Matching passages"):
-        found = list(in_threads(match, blocks(source.documents, 64)))
-    sources, targets = (np.concatenate(part) for part in zip(*found, strict=True))
-    return Bitext(source.as_documents(sources), target.as_documents(targets))
+    sources, targets = _match_documents(
+        _weighted_bags(source, source_rarity),
+        source.document_starts,
+        _weighted_bags(target, target_rarity),
+        target.document_starts,
+        sparse_parts(lexicon),
+        lexicon.shape[1],
+    )
+    return store_pair(Bitext(source.as_documents(sources), target.as_documents(targets)))
 
 
 def _as_passages(corpus: Corpus) -> Corpus:
@@ -41,11 +69,10 @@ def _as_passages(corpus: Corpus) -> Corpus:
     return Corpus(corpus.tokens, starts, first_piece[corpus.document_starts])
 
 
-def _weighted_bags(corpus: Corpus, words: int) -> csr_array:
+def _weighted_bags(corpus: Corpus, rarity: Floats) -> SparseParts:
     """(passages, words), rows of length 1. Words that are rare in corpus and document weigh most."""
-    bags = span_counts(corpus.tokens, corpus.sentence_starts, words)
-    rarity = np.log((bags.shape[0] + 1) / (np.bincount(bags.indices, minlength=words) + 0.5))
-    _weigh(sparse_parts(bags), corpus.document_starts, rarity.astype(np.float32))
+    bags = sparse_parts(span_counts(corpus.tokens, corpus.sentence_starts, len(rarity)))
+    _weigh(bags, corpus.document_starts, rarity)
     return bags
 
 

@@ -29,8 +29,8 @@ class Similarity(Evidence):
         if not (self.proposed and len(sources) and len(targets)):
             return Pairs.union()
         found = match(
-            self.source[sources],
-            self.target[targets],
+            self.source.only(sources),
+            self.target.only(targets),
             self.proposed,
             hubness_among=HUBNESS_SAMPLE,
             exact_within=None if is_sparse else EXACT_WITHIN,

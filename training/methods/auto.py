@@ -5,15 +5,15 @@ from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
-from threadpoolctl import threadpool_limits
 
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.learned import Learned, LearnedSide, Ranking
 from lexbridge.training import progress
 from lexbridge.training.alignment import LONGEST_SEGMENT
-from lexbridge.training.corpus import Material, join_bitexts
 from lexbridge.training.evidence.encoder import check_encoder, common_words, encoded
 from lexbridge.training.inputs import Inputs
+from lexbridge.training.kernels import one_blas_thread
+from lexbridge.training.material import Material
 from lexbridge.training.methods import Method
 from lexbridge.training.pairs import Pairs
 from lexbridge.training.problem import Problem, pose
@@ -23,10 +23,12 @@ from lexbridge.training.ranking.lists import rankings
 from lexbridge.training.ranking.phrase_pairs import with_phrases
 from lexbridge.training.ranking.rounds import Refined, refine
 from lexbridge.training.seeding import first_pairs
+from lexbridge.training.shards import ShardPair, chained, load_pair
 from lexbridge.training.space import Space, similarities
 from lexbridge.training.untranslated import without_untranslated
 from lexbridge.training.verdict import without_mispaired
 from lexbridge.training.views import Views
+from lexbridge.training.workers import spread
 
 _COMMON_WORDS = 5_000
 
@@ -38,6 +40,8 @@ class Auto(Method):
     """The most words to take from each language's text."""
     encoder_words: int = Field(30_000, ge=10, le=500_000)
     """How many of each language's commonest words to encode."""
+    aligned_words: int = Field(20_000_000, ge=1_000, le=200_000_000)
+    """The most words of passages to align, both languages together."""
     rounds: int = Field(5, ge=1, le=20)
     """The most times that the lexicon is used to find more evidence."""
 
@@ -54,11 +58,12 @@ class Auto(Method):
         problem = without_mispaired(self._pose(material), any(others), random)
         vocabularies = problem.source.vocabulary, problem.target.vocabulary
         encoder = encoded(material.encoder, *vocabularies, self.encoder_words) if material.encoder else None
-        # The kernels use every core, and idle BLAS threads would spin against them.
-        with threadpool_limits(1):
-            views = Views(problem, encoder, random)
+        with one_blas_thread():
+            views = Views(problem, encoder, self.aligned_words, random)
             start = first_pairs(views, problem.dictionary, random)
-            return _learned(problem, refine(views, start, self.rounds), start.held_out)
+            refined = refine(views, start, self.rounds)
+            del views
+            return _learned(problem, refined, start.held_out)
 
     def _pose(self, material: Material) -> Problem:
         sides = material.source, material.target
@@ -66,19 +71,28 @@ class Auto(Method):
             [] if len(side.vocabulary) or side.vectors else common_words(side.profile, self.encoder_words)
             for side in sides
         )
-        material = _long_lines_as_documents(without_untranslated(material))
-        return pose(material, self.text_words, (source_list, target_list))
+        with progress.task("Preparing the text"):
+            cleaned = _long_lines_as_documents(without_untranslated(material))
+            problem = pose(cleaned, self.text_words, (source_list, target_list))
+        if used := chained(cleaned.comparable, cleaned.parallel):
+            used.discard()
+        return problem
 
 
 def _long_lines_as_documents(material: Material) -> Material:
     """Parallel text with whole pages on a line is too long to align, so its sentences are matched first."""
     if (parallel := material.parallel) is None:
         return material
-    lengths = np.maximum(np.diff(parallel.source.document_offsets), np.diff(parallel.target.document_offsets))
-    if lengths[lengths > LONGEST_SEGMENT].sum() <= 0.2 * lengths.sum():
+    overlong, total = np.sum(list(spread(_overlong_words, parallel.parts)), 0)
+    if overlong <= 0.2 * total:
         return material
-    documents = join_bitexts([*filter(None, [material.comparable]), parallel])
-    return replace(material, comparable=documents, parallel=None)
+    return replace(material, comparable=chained(material.comparable, parallel), parallel=None)
+
+
+def _overlong_words(shard: ShardPair) -> tuple[int, int]:
+    """On lines that are too long, and on all. A pair counts as its longer side."""
+    lengths = np.maximum(*load_pair(shard).lengths)
+    return lengths[lengths > LONGEST_SEGMENT].sum(), lengths.sum()
 
 
 def _learned(problem: Problem, refined: Refined, held_out: Pairs) -> Learned:

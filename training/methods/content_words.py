@@ -9,8 +9,9 @@ from lexbridge.models.arrays import Ids, Mask
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.languages import language_code
 from lexbridge.training import progress
-from lexbridge.training.corpus import Corpus, Side
+from lexbridge.training.corpus import Corpus
 from lexbridge.training.inputs import Inputs
+from lexbridge.training.material import Side
 from lexbridge.training.methods import Method, tagging
 from lexbridge.training.readers.files import read_lines
 

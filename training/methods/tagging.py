@@ -14,7 +14,8 @@ from lexbridge.models.arrays import Ids
 from lexbridge.models.errors import LexbridgeError, MissingExtraError
 from lexbridge.models.learned import Vocabulary
 from lexbridge.training import progress
-from lexbridge.training.corpus import Corpus, Side
+from lexbridge.training.corpus import Corpus
+from lexbridge.training.material import Side
 from lexbridge.training.readers.files import read_lines
 
 PartOfSpeech = Literal[

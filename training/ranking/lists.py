@@ -7,7 +7,7 @@ from lexbridge.models.learned import STORED_TRANSLATIONS, Ranking
 from lexbridge.training.pairs import Pairs
 from lexbridge.training.ranking.calibration import Confidence
 from lexbridge.training.ranking.ranker import Belief
-from lexbridge.training.top_k import TopK
+from lexbridge.training.top_k import Neighbours
 
 _KNOWN_CONFIDENCE = 0.99
 
@@ -24,10 +24,9 @@ def rankings(
 
 
 def _ranking(belief: Belief, pairs: Pairs, words: int, confidence: Confidence, is_known: Mask) -> Ranking:
-    best = TopK(words, STORED_TRANSLATIONS, 0, 0)
     positions = np.arange(len(pairs), dtype=np.int32)
-    best.offer_pairs(pairs.sources, positions, np.where(is_known, belief.scores + 1000, belief.scores))
-    chosen = best.result()[0].ids
+    scores = np.where(is_known, belief.scores + 1000, belief.scores)
+    chosen = Neighbours.empty(words, STORED_TRANSLATIONS).offer(pairs.sources, positions, scores).ids
 
     def listed(values: Floats) -> Floats:
         return np.where(chosen == NO_WORD, 0, values[chosen])

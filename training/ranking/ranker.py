@@ -74,14 +74,19 @@ def rank(
 ) -> Belief:
     """`clarity`, from 0 to 1, sets the weights. `held_out` are known pairs that no evidence has seen."""
     weighted = [
-        (source.name, values * (weight.murky + clarity * (weight.clear - weight.murky)))
+        (
+            source.name,
+            np.asarray(values * (weight.murky + clarity * (weight.clear - weight.murky)), np.float32),
+        )
         for source in evidence
         for values, weight in source.clues(pairs)
     ]
     factors = _fitted_factors([values for _, values in weighted], pairs, held_out)
     contributions: dict[str, Floats] = {}
     for (name, values), factor in zip(weighted, factors, strict=True):
-        contributions[name] = np.asarray(contributions.get(name, 0) + factor * values, np.float32)
+        values *= factor
+        if contributions.setdefault(name, values) is not values:
+            contributions[name] += values
     return Belief(pairs, shape, np.asarray(sum(contributions.values())), contributions)
 
 

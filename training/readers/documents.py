@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, groupby, islice
 from pathlib import Path
 
 from lexbridge.training.readers import limits
@@ -23,7 +24,9 @@ from lexbridge.training.readers.records import Document, json_array, json_lines,
 from lexbridge.training.readers.skipped import Skipped
 from lexbridge.training.readers.tables import TABLE_EXTENSIONS
 from lexbridge.training.readers.tmx import tmx_segments
+from lexbridge.training.workers import batches, spread
 
+_SHARD_BYTES = 500_000
 _HTML_EXTENSIONS = frozenset({".html", ".htm", ".xhtml"})
 _JSON_LINES_EXTENSIONS = frozenset({".jsonl", ".ndjson"})
 _TEXT_EXTENSIONS = frozenset({"", ".txt", ".text", ".md", ".rst", ".json", ".xml", ".tmx"})
@@ -74,13 +77,26 @@ class Source:
         if not self.path.is_dir():
             yield from self._file_documents(self.path, None, skipped, by_line=True)
             return
-        for file in self.files(skipped):
-            yield from self._file_documents(file, self.name_of(file), skipped, by_line)
+        for are_small, files in groupby(self.files(skipped), _is_small):
+            if are_small:
+                shards = batches(files, lambda file: file.stat().st_size, _SHARD_BYTES)
+                for documents, left_out in spread(partial(self._read_files, by_line), shards):
+                    skipped.update(left_out)
+                    yield from documents
+            else:
+                yield from self._folder_documents(files, skipped, by_line)
 
     def no_text(self) -> InputError:
         return InputError(
             self.path, "there is no text here. Expected JSONL, plain text, HTML, TMX or a table."
         )
+
+    def _read_files(self, by_line: bool, files: list[Path]) -> tuple[list[Document], Skipped]:
+        return list(self._folder_documents(files, skipped := Skipped(), by_line)), skipped
+
+    def _folder_documents(self, files: Iterable[Path], skipped: Skipped, by_line: bool) -> Iterator[Document]:
+        for file in files:
+            yield from self._file_documents(file, self.name_of(file), skipped, by_line)
 
     def _file_documents(
         self, file: Path, name: str | None, skipped: Skipped, by_line: bool
@@ -109,6 +125,11 @@ class Source:
                 return (Document(None, line) for line in read_lines(file, self.encoding))
             case _:
                 return [Document(name, read_whole(file, self.encoding, limits.RECORD_CHARACTERS))]
+
+
+def _is_small(file: Path) -> bool:
+    """Whether a worker may read it whole. The rest are streamed, and a compressed file may be of any size."""
+    return uncompressed_name(file) == file and file.stat().st_size <= 16 * _SHARD_BYTES
 
 
 def _named_if_alone(documents: Iterator[Document], name: str | None) -> Iterable[Document]:

@@ -35,9 +35,6 @@ class InputError(LexbridgeError):
     def __init__(self, path: Path, problem: str, line: int | None = None) -> None:
         super().__init__(f"{path}{f', line {line}' if line else ''}: {problem}")
 
-    def __reduce__(self) -> tuple[type[LexbridgeError], tuple[str]]:
-        return LexbridgeError, (str(self),)
-
 
 def uncompressed_name(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in _OPENERS else path

@@ -5,9 +5,10 @@ The table belongs to the "linking" wiki: it gives that wiki's page ids and the "
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from lexbridge.models.errors import LexbridgeError
@@ -19,10 +20,12 @@ from lexbridge.training.readers.langlinks import read_links
 from lexbridge.training.readers.pairing import shelf
 from lexbridge.training.readers.records import Text
 from lexbridge.training.readers.skipped import Skipped
+from lexbridge.training.workers import batches, spread
 
 # Where Wikimedia's code for a wiki is not its language's shortest code.
 _WIKI_CODES = {"nb": "no", "fil": "tl", "yue": "zh-yue", "nan": "zh-min-nan", "lzh": "zh-classical"}
 _CANDIDATES_A_PAIR = 5
+_SHARD_CHARACTERS = 1_000_000
 
 
 @dataclass
@@ -38,9 +41,15 @@ class _Wiki:
     def wants_text(self) -> bool:
         return self.words < self.word_limit
 
-    def read(self) -> Iterator[Article]:
+    def read(self, may_pair: Callable[[Article], bool]) -> Iterator[Article]:
+        """Workers strip the markup ahead of time. An article that is no longer wanted comes with no text."""
+        wanted = (
+            article if self.wants_text or may_pair(article) else article._replace(body="")
+            for article in articles(self.source, self.skipped)
+        )
+        shards = batches(wanted, lambda article: 100 + len(article.body), _SHARD_CHARACTERS)
         with progress.task(f"Reading {self.source.language} Wikipedia") as advance:
-            for article in articles(self.source, self.skipped):
+            for article in chain.from_iterable(spread(_without_markup, shards)):
                 self.articles += 1
                 advance(1)
                 yield article
@@ -56,6 +65,10 @@ class _Wiki:
             f"{self.source.path}: read {self.articles:,} articles, and used {self.unpaired:,} unpaired ones "
             f"({self.words:,} words) as monolingual text.{self.skipped.sentence()}"
         )
+
+
+def _without_markup(shard: list[Article]) -> list[Article]:
+    return [Article(article.id, article.title, article.body and article.text()) for article in shard]
 
 
 def wiki_code(language: str) -> str:
@@ -92,18 +105,22 @@ def read_wikipedia(
         )
 
         # Not every link finds its article, least of all in part of a dump, so spare candidates wait.
-        for article in linking.read():
+        def link_to_await(article: Article) -> str | None:
             row = links.execute("SELECT title FROM links WHERE page = ?", (article.id,)).fetchone()
-            if row and row[0] not in waiting.places and len(waiting.places) < _CANDIDATES_A_PAIR * max_pairs:
+            has_room = len(waiting.places) < _CANDIDATES_A_PAIR * max_pairs
+            return row[0] if row and row[0] not in waiting.places and has_room else None
+
+        for article in linking.read(lambda article: link_to_await(article) is not None):
+            if (title := link_to_await(article)) is not None:
                 if text := article.text():
-                    waiting.put(row[0], text)
+                    waiting.put(title, text)
             elif linking.wants_text:
                 yield from linking.monolingual(article.text())
             elif len(waiting.places) >= _CANDIDATES_A_PAIR * max_pairs:
                 break
 
         unmatched, pairs = dict.fromkeys(waiting.places), 0
-        for article in linked.read():
+        for article in linked.read(lambda article: article.title in unmatched):
             wants_pairs = pairs < max_pairs and unmatched
             if wants_pairs and article.title in unmatched and (text := article.text()):
                 del unmatched[article.title]

@@ -10,8 +10,8 @@ def analysed(chunks, counts):
 
 
 def test_training_keeps_content_morphemes():
-    chunks = ["호텔에서", "(먹었다).", "1867년에", "Seoul", "..."]
-    assert analysed(chunks, [1] * 5) == [["호텔"], ["먹다"], ["1867", "년"], ["Seoul"], []]
+    chunks = ["호텔에서", "먹었다", "1867년에", "Seoul"]
+    assert analysed(chunks, [1] * 4) == [["호텔"], ["먹다"], ["1867", "년"], ["Seoul"]]
 
 
 def test_rare_words_are_put_together_from_common_ones_without_kiwi(monkeypatch):

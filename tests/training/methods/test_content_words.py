@@ -3,11 +3,12 @@ import pytest
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.languages import profile_for
 from lexbridge.training import progress
-from lexbridge.training.corpus import Side
 from lexbridge.training.inputs import Inputs
+from lexbridge.training.material import Side
 from lexbridge.training.methods import tagging
 from lexbridge.training.methods.topic_seed import TopicSeed
-from lexbridge.training.tokenising import Tokeniser
+from lexbridge.training.readers.records import Text
+from lexbridge.training.tokenising import tokenise
 
 TEXT = "The old dogs often bark at 12 cats. " * 6 + "Rare words. " * 5
 
@@ -22,11 +23,10 @@ def _no_installed_pipeline(monkeypatch):
 
 
 def kept(text=TEXT, language="en", **settings):
-    tokeniser = Tokeniser(profile_for(language))
-    tokeniser.add("text", text)
-    vocabulary, tags, corpora = tokeniser.finish()
+    profiles = {language: profile_for(language)}
+    vocabulary, tags, corpora = tokenise([Text(language, "text", text)], profiles)[language]
     method = TopicSeed(**settings)
-    words = method.content_words(Side(language, vocabulary, tags), corpora["text"], method.min_count)
+    words = method.content_words(Side(language, vocabulary, tags), corpora["text"].whole(), method.min_count)
     return {vocabulary.keys[word] for word in words}
 
 

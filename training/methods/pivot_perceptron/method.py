@@ -13,9 +13,10 @@ from lexbridge.models.learned import STORED_TRANSLATIONS, Learned, LearnedSide, 
 from lexbridge.training import progress
 from lexbridge.training.alignment import align
 from lexbridge.training.confidence import ranking_of
-from lexbridge.training.corpus import Bitext, Corpus, Material, Pivot, Side, join
+from lexbridge.training.corpus import Bitext, Corpus, join
 from lexbridge.training.factorising import truncated_svd
 from lexbridge.training.inputs import Inputs
+from lexbridge.training.material import Material, Pivot, Side
 from lexbridge.training.methods.content_words import ContentWordMethod, too_few_words
 from lexbridge.training.methods.pivot_perceptron.headwords import Headwords, group_forms
 from lexbridge.training.methods.pivot_perceptron.perceptron import Activation, Perceptron
@@ -24,6 +25,7 @@ from lexbridge.training.methods.pivot_perceptron.synonyms import context_vectors
 from lexbridge.training.methods.tagging import PartOfSpeech
 from lexbridge.training.neighbours import Neighbours, hubness, nearest_both
 from lexbridge.training.pivot_vectors import pivot_vectors
+from lexbridge.training.shards import PairedShards, Shards, chained
 from lexbridge.training.verdict import check_pivot
 
 Value = TypeVar("Value")
@@ -78,8 +80,7 @@ class PivotPerceptron(ContentWordMethod):
             self._headwords(material.source, pivot.from_source.source, texts and texts[0]),
             self._headwords(material.target, pivot.from_target.source, texts and texts[1]),
         )
-        shape = len(material.source.vocabulary), len(material.target.vocabulary)
-        check_pivot(pivot, shape, np.random.default_rng(seed))
+        check_pivot(pivot, np.random.default_rng(seed))
         vectors = self._pivot_vectors(pivot, words)
         lexicon = self._seed_lexicon(vectors, words, material.dictionary)
         if texts is None:
@@ -102,8 +103,9 @@ class PivotPerceptron(ContentWordMethod):
 
         return Learned(side(0, material.source.language), side(1, material.target.language))
 
-    def _headwords(self, side: Side, parallel: Corpus, text: Corpus | None) -> Headwords:
+    def _headwords(self, side: Side, lines: Shards, text: Corpus | None) -> Headwords:
         """The content words that either text has often enough."""
+        parallel = lines.whole()
         content = self.content_words(side, join([parallel, text]) if text else parallel, 1)
         words = group_forms(side.vocabulary, content, side.profile.lemma if self.lemmas else str)
         is_kept = words.read(parallel).word_counts(len(words)) >= self.min_parallel_count
@@ -114,11 +116,10 @@ class PivotPerceptron(ContentWordMethod):
         return words.select(np.flatnonzero(is_kept).astype(np.int32))
 
     def _pivot_vectors(self, pivot: Pivot, words: Both[Headwords]) -> Both[csr_array]:
-        pivot_words = self._headwords(
-            pivot.side, join([pivot.from_source.target, pivot.from_target.target]), None
-        )
+        pivot_words = self._headwords(pivot.side, pivot.from_source.target + pivot.from_target.target, None)
 
-        def vectors(own: Headwords, bitext: Bitext) -> csr_array:
+        def vectors(own: Headwords, lines: PairedShards) -> csr_array:
+            bitext = lines.whole()
             text = Bitext(own.read(bitext.source, self.min_parallel_count), pivot_words.read(bitext.target))
             aligned = align(text, len(own), len(pivot_words), rounds=self.alignment_rounds)
             return pivot_vectors(aligned.links, self.smoothing)
@@ -171,10 +172,10 @@ class PivotPerceptron(ContentWordMethod):
 
 def _context_texts(material: Material) -> Both[Corpus] | None:
     """All the text besides the pivot's, or None if there is none."""
-    paired = [bitext for bitext in (material.comparable, material.parallel) if bitext]
-    source = [*(bitext.source for bitext in paired), *filter(None, [material.source.monolingual])]
-    target = [*(bitext.target for bitext in paired), *filter(None, [material.target.monolingual])]
-    return (join(source), join(target)) if source and target else None
+    paired = chained(material.comparable, material.parallel)
+    source = chained(paired.source if paired else None, material.source.monolingual)
+    target = chained(paired.target if paired else None, material.target.monolingual)
+    return (source.whole(), target.whole()) if source and target else None
 
 
 def _ranking(found: Neighbours, own: csr_array, reverse: csr_array) -> Ranking:

@@ -4,15 +4,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexbridge.training.pairs import Pairs
-from lexbridge.training.top_k import Neighbours, TopK
+from lexbridge.training.top_k import Neighbours
 
 
 def largest(matrix: csr_array, k: int) -> Neighbours:
     """Each row's k largest stored entries."""
-    best = TopK(matrix.shape[0], k, matrix.shape[1], 0)
     entries = Pairs.stored_in(matrix)
-    best.offer_pairs(entries.sources, entries.targets, matrix.data)
-    return best.result()[0]
+    return Neighbours.empty(matrix.shape[0], k).offer(entries.sources, entries.targets, matrix.data)
 
 
 def as_matrix(found: Neighbours, columns: int, above: float = 0.0) -> csr_array:

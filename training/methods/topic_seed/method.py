@@ -10,9 +10,9 @@ from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.learned import STORED_TRANSLATIONS, Learned, LearnedSide
 from lexbridge.training import progress
 from lexbridge.training.confidence import ranking_of
-from lexbridge.training.corpus import Material
 from lexbridge.training.inputs import Inputs
 from lexbridge.training.mapping import orthogonal_maps
+from lexbridge.training.material import Material
 from lexbridge.training.methods.topic_seed.discount import discounted
 from lexbridge.training.methods.topic_seed.projection import ridge, two_way_space
 from lexbridge.training.methods.topic_seed.resources import Pairs, Resources, Spaces

@@ -10,14 +10,16 @@ import numpy as np
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.learned import Vocabulary
 from lexbridge.training import progress
-from lexbridge.training.corpus import Bitext, Corpus, Material, Side, WordVectors, join
+from lexbridge.training.corpus import Bitext, Corpus, WordVectors
 from lexbridge.training.kernels import in_threads
 from lexbridge.training.mapping import normalise
+from lexbridge.training.material import Material, Side
 from lexbridge.training.methods.topic_seed.bilda import BiLDA
 from lexbridge.training.methods.topic_seed.coarse import coarse_alignment, top_words
 from lexbridge.training.methods.topic_seed.pairing import check_pairing
 from lexbridge.training.methods.topic_seed.settings import TopicSeedSettings
 from lexbridge.training.sgns import train_sgns
+from lexbridge.training.shards import Shards
 
 Pairs = list[tuple[str, str]]
 Spaces = tuple[WordVectors, WordVectors]
@@ -89,15 +91,16 @@ class Resources:
     def monolingual_spaces(self) -> Spaces:
         source, target, paired = self.material.source, self.material.target, self.material.comparable
         if source.vectors and target.vectors:
-            return self._commonest(source.vectors), self._commonest(target.vectors)
+            return self._commonest(source.vectors.whole()), self._commonest(target.vectors.whole())
         if source.monolingual is None or target.monolingual is None:
             raise LexbridgeError("These settings of topic-seed need --monolingual text or --vectors.")
         source_text, target_text = source.monolingual, target.monolingual
         if paired and self.settings.paired_text_is_monolingual:
-            source_text, target_text = join([source_text, paired.source]), join([target_text, paired.target])
+            source_text, target_text = source_text + paired.source, target_text + paired.target
         return self._embed(self._preprocess(source, source_text), self._preprocess(target, target_text))
 
-    def _preprocess(self, side: Side, corpus: Corpus) -> Text:
+    def _preprocess(self, side: Side, shards: Shards) -> Text:
+        corpus = shards.whole()
         words = self.settings.content_words(side, corpus, self.settings.min_count)
         return Text(side.vocabulary.select(words), corpus.select(words, len(side.vocabulary)))
 

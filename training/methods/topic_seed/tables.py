@@ -6,8 +6,8 @@ from typing import Any
 
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.training import progress
-from lexbridge.training.corpus import Material
 from lexbridge.training.evaluation import Scores, evaluate_learned
+from lexbridge.training.material import Material
 from lexbridge.training.methods.topic_seed.method import TopicSeed
 from lexbridge.training.methods.topic_seed.resources import Pairs, Resources
 from lexbridge.training.methods.topic_seed.settings import BASELINES

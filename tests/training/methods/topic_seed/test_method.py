@@ -11,6 +11,7 @@ from lexbridge.training.inputs import Inputs
 from lexbridge.training.loading import load_material
 from lexbridge.training.methods.topic_seed import TopicSeed
 from lexbridge.training.methods.topic_seed.resources import Resources
+from lexbridge.training.workers import store
 
 SMALL = {"topics": 40, "sweeps": 20, "dimensions": 24, "window": 3, "min_training_tokens": 600_000}
 PLANTED = Planted(words=200, topics=40)
@@ -92,7 +93,8 @@ def test_settings_that_need_a_missing_input_are_refused(inputs, settings, missin
 
 def test_documents_paired_at_random_are_refused(resources):
     paired = resources.material.comparable
-    shifted = replace(paired.target, tokens=paired.target.tokens[::-1].copy())
+    target = paired.target.whole()
+    shifted = replace(paired.target, parts=[store(replace(target, tokens=target.tokens[::-1].copy()))])
     material = replace(resources.material, comparable=replace(paired, target=shifted), dictionary=[])
     with pytest.raises(LexbridgeError, match="Alignment failed"):
         TopicSeed(**SMALL).learn(material, 0)

@@ -1,0 +1,17 @@
+"""What a place to run tasks must offer."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import NamedTuple
+
+from lexbridge.models.errors import LexbridgeError
+
+
+class Team(NamedTuple):
+    executor: Executor
+    size: Callable[[], int]
+    """How many tasks it runs at once. Raises `WorkerError` when nobody is left to run them."""
+
+
+class WorkerError(LexbridgeError):
+    """The workers failed, and the inputs are not to blame."""

@@ -1,5 +1,7 @@
 """The `lexbridge` command."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
@@ -59,6 +61,7 @@ def build_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
 def main(arguments: Sequence[str] | None = None) -> None:
     """Always ends in `SystemExit`. What the user can put right is one line, and status 1."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    atexit.register(gc.freeze)  # Collecting garbage on the way out takes longer than a lookup.
     # Only the command that runs is loaded.
     named = [name for name in arguments[:1] if name in _COMMANDS]
     try:

@@ -1,6 +1,5 @@
 """One immutable version: a SQLite file, a FAISS index for each language, and their checksums."""
 
-import hashlib
 import json
 import mmap
 import shutil
@@ -46,8 +45,12 @@ def index_name(language: str) -> str:
 
 def checksum(path: Path) -> str:
     # Quick enough to check hundreds of megabytes each time they are opened.
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
+    # A map starts on a page. Some processors read into `hashlib.file_digest`'s buffer three times slower.
+    digest, buffer = xxhash.xxh3_128(), memoryview(mmap.mmap(-1, 1 << 18))
+    with path.open("rb", buffering=0) as file:
+        while size := file.readinto(buffer):
+            digest.update(buffer[:size])
+    return digest.hexdigest()
 
 
 def seal(folder: Path) -> None:

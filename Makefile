@@ -4,7 +4,7 @@ PORT ?= 8000
 BIN := $(VENV)/bin
 PACKAGES := app cli migrations models training
 
-.PHONY: demo test lint test-encoder test-engines lock
+.PHONY: demo test lint bench test-encoder test-engines lock
 
 demo: $(VENV)/.project
 	$(BIN)/lexbridge demo --port $(PORT)
@@ -16,6 +16,11 @@ lint: $(VENV)/.dev $(VENV)/.project
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# docs/benchmarks.md describes DATA, VECTORS and VECMAP. Needs wrk.
+bench: $(VENV)/.dev $(VENV)/.project
+	$(BIN)/python -m benchmarks.suite --chart docs/images/accuracy-and-time.svg \
+		$(if $(DATA),--data "$(DATA)") $(if $(VECTORS),--vectors "$(VECTORS)") $(if $(VECMAP),--vecmap "$(VECMAP)")
 
 # Installs PyTorch, and downloads a small model from Hugging Face.
 test-encoder: $(VENV)/.dev $(VENV)/.project
@@ -47,8 +52,8 @@ $(VENV)/.project: pyproject.toml $(VENV)/.train $(shell find $(PACKAGES) -type d
 # uv would otherwise reuse what it read of this project before requirements/*.in changed.
 COMPILE := uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --refresh-package lexbridge
 lock:
-	$(COMPILE) pyproject.toml --extra korean -o requirements/train.txt
+	$(COMPILE) pyproject.toml --extra korean --extra cluster -o requirements/train.txt
 	$(COMPILE) requirements/serve.in -c requirements/train.txt -o requirements/serve.txt
 	$(COMPILE) requirements/dev.in -c requirements/train.txt -o requirements/dev.txt
-	echo torch | $(COMPILE) pyproject.toml --extra korean --extra encoder -c requirements/train.txt \
+	echo torch | $(COMPILE) pyproject.toml --extra korean --extra cluster --extra encoder -c requirements/train.txt \
 		--excludes - -o requirements/encoder.txt

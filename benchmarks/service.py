@@ -14,9 +14,10 @@ from itertools import accumulate
 from pathlib import Path
 from urllib.parse import urlencode
 
+from benchmarks.measuring import resident_gigabytes
 from benchmarks.service_rig import (
     DIMENSIONS,
-    LEXBRIDGE_SERVE,
+    LEXBRIDGE,
     Load,
     Server,
     load,
@@ -25,6 +26,7 @@ from benchmarks.service_rig import (
     synthetic_lexicon,
     worker_pids,
 )
+from lexbridge.cli.evaluate import markdown_table
 from lexbridge.models.store import Store
 from lexbridge.training.publish import publish
 
@@ -70,8 +72,10 @@ def peer(name: str, **variables: str) -> AbstractContextManager[Server]:
     return started([*uvicorn, f"benchmarks.service_peers:{name}"], "/docs", **variables)
 
 
-def measure_rates(serve: list[str], mixes: dict[str, list[str]], words: int, rounds: int) -> dict[str, Load]:
-    """Each case's median round. Cases take turns, so that a busy moment does not favour one."""
+def measure_rates(
+    serve: list[str], mixes: dict[str, list[str]], words: int, rounds: int
+) -> tuple[dict[str, Load], dict[str, float]]:
+    """Each case's median round, and its server's memory. Cases take turns, so that noise favours none."""
     with (
         peer("empty") as empty,
         peer("flat_index", WORDS=str(words), DIMENSIONS=str(DIMENSIONS)) as flat,
@@ -86,9 +90,12 @@ def measure_rates(serve: list[str], mixes: dict[str, list[str]], words: int, rou
             for name, (server, requests) in cases.items():
                 # The flat index has one client, so that no backlog runs on into the next case.
                 runs[name].append(load(server.url, requests, 2, 1 if name in (BATCH, FLAT) else 16))
+        memory = {name: resident_gigabytes(server.pid) for name, (server, _) in cases.items()}
     if failed := [name for name, loads in runs.items() if any(run.failed for run in loads)]:
         raise SystemExit(f"Requests failed: {', '.join(failed)}")
-    return {name: sorted(loads, key=lambda run: run.rate)[rounds // 2] for name, loads in runs.items()}
+    return {
+        name: sorted(loads, key=lambda run: run.rate)[rounds // 2] for name, loads in runs.items()
+    }, memory
 
 
 def measure_workers(serve: list[str], mixes: dict[str, list[str]]) -> None:
@@ -99,27 +106,34 @@ def measure_workers(serve: list[str], mixes: dict[str, list[str]]) -> None:
         print(f"Ready in {server.ready_seconds:.2f} s with two workers; after load they hold {memory} MB")
 
 
+def ensure_store(store: Path) -> Path:
+    if not store.exists():
+        print("Publishing a synthetic pair", file=sys.stderr)
+        publish(synthetic_lexicon(SYNTHETIC_WORDS), store)
+    return store
+
+
+def service_table(store: Path, src: str, tgt: str, rounds: int = 3) -> str:
+    lexicon = Store(store).lexicon(src, tgt)
+    mixes = request_mixes(src, tgt, [entry.word for entry in lexicon.entries(k=1)])
+    serve = [*LEXBRIDGE, "serve", "--store", str(store)]
+    results, memory = measure_rates(serve, mixes, len(lexicon.target), rounds)
+    measure_workers(serve, mixes)
+    rows = [["Request", "A second", "Of the empty route", "Times the flat index", "Median", "p99", "Memory"]]
+    for name, run in results.items():
+        ratios = f"{run.rate / results[EMPTY].rate:.0%}", f"{run.rate / results[FLAT].rate:.0f}"
+        times = f"{run.median_ms:.1f} ms", f"{run.p99_ms:.1f} ms"
+        rows.append([name, f"{run.rate:,.0f}", *ratios, *times, f"{memory[name]:.2f} GB"])
+    return markdown_table(rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("store", type=Path)
     parser.add_argument("--pair", nargs=2, default=["en", "de"])
     parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
-    if not arguments.store.exists():
-        print("Publishing a synthetic pair", file=sys.stderr)
-        publish(synthetic_lexicon(SYNTHETIC_WORDS), arguments.store)
-
-    src, tgt = arguments.pair
-    lexicon = Store(arguments.store).lexicon(src, tgt)
-    mixes = request_mixes(src, tgt, [entry.word for entry in lexicon.entries(k=1)])
-    serve = [*LEXBRIDGE_SERVE, "--store", str(arguments.store)]
-    results = measure_rates(serve, mixes, len(lexicon.target), arguments.rounds)
-    measure_workers(serve, mixes)
-
-    print(f"\n{'':22}{'a second':>10}{'of empty':>10}{'times flat':>12}{'median ms':>11}{'p99 ms':>9}")
-    for name, run in results.items():
-        ratios = f"{run.rate / results[EMPTY].rate:10.0%}{run.rate / results[FLAT].rate:12.1f}"
-        print(f"{name:22}{run.rate:10.0f}{ratios}{run.median_ms:11.1f}{run.p99_ms:9.1f}")
+    print(service_table(ensure_store(arguments.store), *arguments.pair, rounds=arguments.rounds))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from lexbridge.models.learned import STORED_TRANSLATIONS, Learned, LearnedSide, 
 DIMENSIONS = 300
 LETTERS = "eeeeeettttaaaaoooiiiinnnssssrrrhhllddccumfpgwybvk"
 """In about their English proportions."""
-LEXBRIDGE_SERVE = [sys.executable, "-m", "lexbridge.cli.main", "serve"]
+LEXBRIDGE = [str(Path(sys.executable).with_name("lexbridge"))]
 
 # wrk sends the file's requests in turn. A line is a path, then a tab and a body if it is a POST.
 WRK_SCRIPT = r"""

@@ -19,7 +19,7 @@ import httpx
 
 from benchmarks.service import DEEP, EXPAND, KNOWN, UNKNOWN, request_mixes
 from benchmarks.service_rig import (
-    LEXBRIDGE_SERVE,
+    LEXBRIDGE,
     Server,
     load,
     open_files,
@@ -107,7 +107,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with TemporaryDirectory() as store:
         soak = Soak(store)
-        command = [*LEXBRIDGE_SERVE, "--store", store, "--workers", "2"]
+        command = [*LEXBRIDGE, "serve", "--store", store, "--workers", "2"]
         with started(command, "/ready", LEXBRIDGE_REFRESH_SECONDS="0.2") as server:
             passed = soak.run(server, arguments.changes, arguments.requests)
     sys.exit(0 if passed else 1)

@@ -141,6 +141,11 @@ def check_column_order(
         )
 
 
+def plainest_form(word: str, profile: Profile, prefix: regex.Pattern[str] = _PARTICLE_AND_ARTICLE) -> str:
+    """The spelling that a gold translation shares with its other accepted ones."""
+    return prefix.sub("", profile.fold(word)).translate(_CONFUSED_LETTERS)
+
+
 def _evaluate(answer: Callable[[str], Answer], gold: Pairs, target: Profile) -> Evaluation:
     expected: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for word, translation in gold:
@@ -152,8 +157,7 @@ def _evaluate(answer: Callable[[str], Answer], gold: Pairs, target: Profile) -> 
 
 def _judge(word: str, gold: list[str], answer: Answer, target: Profile) -> Outcome:
     def spellings(text: str, prefix: regex.Pattern[str]) -> set[str]:
-        folded = target.fold(text)
-        return {form.translate(_CONFUSED_LETTERS) for form in (folded, prefix.sub("", folded))}
+        return {target.fold(text).translate(_CONFUSED_LETTERS), plainest_form(text, target, prefix)}
 
     accepted = [spellings(translation, _PARTICLE_AND_ARTICLE) for translation in gold]
     offered = [spellings(translation, _ARTICLE) for translation in answer.translations]

@@ -20,7 +20,6 @@ from lexbridge.training.workers import Stored, spread
 _WINDOW = [1.0, 0.8, 0.6, 0.4, 0.2]
 _CONTEXTS = 10_000
 _MOST_DIMENSIONS = 300
-_MOST_ENTRIES_IN_A_BAND = 1_000_000  # Bounds the memory. Those with the least support go.
 
 
 class Contexts:
@@ -70,7 +69,4 @@ def _associate(context_shares: Floats, band: Stored[csr_array]) -> csr_array:
     cells = Pairs.stored_in(counts)
     information = np.log(counts.data / counts.sum(1)[cells.sources] / context_shares[cells.targets])
     kept = information > 0
-    if np.count_nonzero(kept) > _MOST_ENTRIES_IN_A_BAND:
-        support = counts.data * information
-        kept = support > np.partition(support, -_MOST_ENTRIES_IN_A_BAND)[-_MOST_ENTRIES_IN_A_BAND]
     return unit_sparse_rows(cells[kept].matrix(information[kept], counts.shape))

@@ -40,7 +40,7 @@ class Auto(Method):
     """The most words to take from each language's text."""
     encoder_words: int = Field(30_000, ge=10, le=500_000)
     """How many of each language's commonest words to encode."""
-    aligned_words: int = Field(20_000_000, ge=1_000, le=200_000_000)
+    aligned_words: int = Field(40_000_000, ge=1_000, le=200_000_000)
     """The most words of passages to align, both languages together."""
     rounds: int = Field(5, ge=1, le=20)
     """The most times that the lexicon is used to find more evidence."""

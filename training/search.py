@@ -22,7 +22,7 @@ _TILE_ROWS, _TILE_COLUMNS = 512, 2048
 _LEAST_TASK_CELLS = 4_000_000
 _MOST_TASKS = 8
 _CLUSTER_SIZE = 256
-_CLUSTERS_PROBED = 16
+_CLUSTERS_PROBED = 32
 _SAMPLED_PER_CLUSTER = 48
 
 
@@ -76,15 +76,13 @@ def search_all(source: Searched, target: Searched, forward: Neighbours, backward
 
 def search_clusters(source: Searched, target: Searched, forward: Neighbours, backward: Neighbours) -> None:
     """Compares each word with the other side's words in its nearest clusters, by the dense part alone."""
-    with searchable(Space.of(_centres(source, target))) as centres:
-        source_near, target_near = (
-            _nearest(side, centres, min(_CLUSTERS_PROBED, centres.words)) for side in (source, target)
-        )
-    for queries, members, probed, homes, own, other in (
-        (source, target, source_near, target_near[:, 0], forward, backward),
-        (target, source, target_near, source_near[:, 0], backward, forward),
+    for queries, members, own, other in (
+        (source, target, forward, backward),
+        (target, source, backward, forward),
     ):
-        held = _by_cluster(homes, centres.words)
+        with searchable(Space.of(_centres(members))) as centres:
+            held = _by_cluster(_nearest(members, centres, 1), centres.words)
+            probed = _nearest(queries, centres, min(_CLUSTERS_PROBED, centres.words))
         tasks = [
             _Task(share, list(_probes(probed[share], held)))
             for share in _shares(queries.words, _CLUSTER_SIZE * _CLUSTERS_PROBED)
@@ -135,12 +133,10 @@ def _to_csls(tile: Floats, row_hubness: Floats, column_hubness: Floats) -> None:
             tile[row, column] += tile[row, column] - (row_hubness[row] + column_hubness[column])
 
 
-def _centres(*sides: Searched) -> Floats:
-    """Spherical k-means of both sides together, since they share the space."""
-    clusters = -(-max(side.words for side in sides) // _CLUSTER_SIZE)
-    step = max(1, sum(side.words for side in sides) // (clusters * _SAMPLED_PER_CLUSTER))
-    sample = np.concatenate([side.space.load().dense[::step] for side in sides])
-    centres = sample[:: max(1, len(sample) // clusters)]
+def _centres(side: Searched) -> Floats:
+    """Spherical k-means. Each side has its own, since rare words also gather by language."""
+    vectors = side.space.load().dense
+    centres, sample = vectors[::_CLUSTER_SIZE], vectors[:: _CLUSTER_SIZE // _SAMPLED_PER_CLUSTER].copy()
     with searchable(Space.of(sample)) as sampled:
         for _ in range(5):
             with searchable(Space.of(centres)) as current:

@@ -37,7 +37,7 @@ def cluster_team(address: str, scratch: Path, inputs: list[Path]) -> Iterator[Te
         try:
             with progress.task("Waiting for the cluster's workers"):
                 threads = size()
-            _check_workers(client, scratch, inputs)
+            _check_machines(client, scratch, inputs)
             progress.note(f"The cluster runs {threads:,} tasks at once.")
             yield Team(client.get_executor(pure=False), size)
         except KilledWorker as error:
@@ -82,19 +82,20 @@ def _lost(address: str) -> WorkerError:
     return WorkerError(f"The connection to the scheduler at {address} was lost. Run this again.")
 
 
-def _check_workers(client: Any, scratch: Path, inputs: list[Path]) -> None:
-    expected, same_release = code_checksum(), "has no lexbridge, or another release. Install the same one"
+def _check_machines(client: Any, scratch: Path, inputs: list[Path]) -> None:
+    advice = "has no lexbridge, or another release. Install the same one there."
     try:
-        found = client.run(_inspect, str(scratch), list(map(str, inputs)), on_error="ignore")
-    except ImportError:
-        raise WorkerError(f"The cluster {same_release}.") from None
-    for worker in client.nthreads():
-        checksum, unreachable = found.get(worker, (None, []))
-        if checksum != expected:
-            raise WorkerError(f"The worker at {worker} {same_release}.")
-        if unreachable:
+        client.run_on_scheduler(_inspect, str(scratch), [])  # It unpacks each task, so it needs the code too.
+    except (ImportError, AttributeError):
+        raise WorkerError(f"The scheduler {advice}") from None
+    for worker, found in client.run(
+        _inspect, str(scratch), list(map(str, inputs)), on_error="return"
+    ).items():
+        if isinstance(found, BaseException) or found[0] != code_checksum():
+            raise WorkerError(f"The worker at {worker} {advice}")
+        if unusable := found[1]:
             raise WorkerError(
-                f"The worker at {worker} cannot use {unreachable[0]}. Every worker must run as you, and "
+                f"The worker at {worker} cannot use {unusable[0]}. Every worker must run as you, and "
                 "see the store and the input files at the same paths: put them on a shared volume."
             )
 

@@ -41,7 +41,7 @@ def processes(count: int) -> Iterator[Team]:
     from loky import ProcessPoolExecutor
 
     # It replaces a worker whose memory has grown, which is no news to the user.
-    warnings.filterwarnings("ignore", "A worker stopped while", module="loky")
+    warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while", module="loky")
     pool = ProcessPoolExecutor(
         count, initializer=_follow, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
     )

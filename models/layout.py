@@ -160,8 +160,9 @@ class PairFolder:
         for lock in self.path.glob(".scratch-*.lock"):
             with suppress(OSError):
                 with FileLock(lock, blocking=False):
-                    shutil.rmtree(lock.with_suffix(""), ignore_errors=True)
-                lock.unlink()
+                    shutil.rmtree(folder := lock.with_suffix(""), ignore_errors=True)
+                if not folder.exists():  # a cluster's worker may still be writing there
+                    lock.unlink()
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -47,14 +47,28 @@ def save(value: object, path: Path) -> None:
         file.write(writer.checksum.digest())
 
 
-def load(path: Path, store: Store, *, checked: bool = True) -> Any:
-    """Arrays are read from the file as they are used. `store` takes each value that was `Stored`."""
-    with path.open("rb") as file:
-        content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
-    if checked and xxhash.xxh3_64_digest(content[:-_FIELD]) != content[-_FIELD:]:
+def load(path: Path, store: Store) -> Any:
+    """Refuses a damaged file. `store` takes each value that was `Stored`, one at a time."""
+    content = _content(path, mmap.ACCESS_READ)
+    if xxhash.xxh3_64_digest(content[:-_FIELD]) != content[-_FIELD:]:
         raise ValueError("The archive does not match its checksum.")
-    outline = content[int.from_bytes(content[-2 * _FIELD : -_FIELD]) : -2 * _FIELD]
-    return _decode(json.loads(bytes(outline)), content, store)
+    return _decode(_outline(content), content, store)
+
+
+def mapped(path: Path, store: Store) -> Any:
+    """`load` with no check. Arrays are read from the file as they are used."""
+    # Writable, because numba would compile each kernel again for arrays that are not.
+    content = _content(path, mmap.ACCESS_COPY)
+    return _decode(_outline(content), content, store)
+
+
+def _content(path: Path, access: int) -> memoryview:
+    with path.open("rb") as file:
+        return memoryview(mmap.mmap(file.fileno(), 0, access=access))
+
+
+def _outline(content: memoryview) -> Any:
+    return json.loads(bytes(content[int.from_bytes(content[-2 * _FIELD : -_FIELD]) : -2 * _FIELD]))
 
 
 class _Writer:
@@ -99,7 +113,8 @@ def _decode(encoded: Any, content: memoryview, store: Store) -> Any:
         case "plain", value:
             return value
         case "array", (offset, dtype, shape):
-            return np.frombuffer(content, dtype, prod(shape), offset).reshape(shape)
+            array = np.frombuffer(content, dtype, prod(shape), offset).reshape(shape)
+            return array.copy() if content.readonly else array
         case "list", items:
             return list(map(decoded, items))
         case "tuple", items:

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from lexbridge.models.arrays import Counts, Floats
+from lexbridge.training import progress
 from lexbridge.training.corpus import Bitext, Corpus, join_bitexts
 from lexbridge.training.shards import PairedShards, ShardPair, load_pair
 from lexbridge.training.workers import Stored, sharing, spread
@@ -19,6 +20,9 @@ def sample_passages(passages: PairedShards, most_words: int) -> Bitext:
     """
     if passages.length <= most_words:
         return passages.whole()
+    progress.note(
+        f"A sample of {most_words:,} words of the passages was aligned. `--set aligned_words=N` takes more."
+    )
     with sharing((passages.source.counts, passages.target.counts)) as counts:
         draws, lengths = zip(*spread(partial(_draw, counts), passages.parts), strict=True)
     order = np.argsort(np.concatenate(draws), stable=True)

@@ -102,10 +102,13 @@ def _shares(queries: int, compared_with: int) -> list[slice]:
 def _results(
     queries: Searched, members: Searched, ks: tuple[int, int], tasks: list[_Task]
 ) -> Iterator[tuple[int, tuple[Neighbours, Neighbours]]]:
-    with one_blas_thread(), progress.task("Finding nearest words", len(tasks)) as advance:
-        for task, found in zip(tasks, spread(partial(_compare, queries, members, ks), tasks), strict=True):
-            yield task.queries.start, found
-            advance(1)
+    """Each task's first query, and its lists."""
+    found = progress.steps(
+        "Finding nearest words", spread(partial(_compare, queries, members, ks), tasks), len(tasks)
+    )
+    # The limit is the whole process's, so workers that are threads must not lift it for each other.
+    with one_blas_thread():
+        yield from zip((task.queries.start for task in tasks), found, strict=True)
 
 
 def _compare(

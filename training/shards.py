@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from lexbridge.models.arrays import Counts, Ids
+from lexbridge.training import progress
 from lexbridge.training.corpus import Bitext, Corpus, join
 from lexbridge.training.workers import Stored, sharing, spread, store
 
@@ -48,7 +49,8 @@ class Shards:
     ) -> "Shards":
         """New shards, whose vocabulary has that many words."""
         with sharing(argument) as shared:
-            return Shards.of(spread(partial(_rewrite, change, shared), self.parts), words)
+            parts = spread(partial(_rewrite, change, shared), self.parts)
+            return Shards.of(progress.steps("Writing shards", parts, len(self.parts)), words)
 
     def renumbered(self, new_ids: Ids, words: int) -> "Shards":
         return self.rewritten(Corpus.renumbered, new_ids, words)

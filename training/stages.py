@@ -26,8 +26,9 @@ class _Recorder(progress.Listener):
         return self._outside.copy().run(progress.task, description, total)
 
     def note(self, message: str) -> None:
-        self.notes.append(message)
-        self._outside.copy().run(progress.note, message)
+        if message not in self.notes:  # a step that comes round again has nothing new to say
+            self.notes.append(message)
+            self._outside.copy().run(progress.note, message)
 
 
 @contextmanager

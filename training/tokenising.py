@@ -112,7 +112,9 @@ def _ends_sentence(chunk: str) -> bool:
 def _in_words(cuts: list[_Cut], numbering: Numbering) -> Tokenised:
     corpora: defaultdict[str, list[Shard]] = defaultdict(list)
     work = list(zip((cut.text for cut in cuts), numbering.spelling_ids, strict=True))
-    renumbered = spread(partial(_renumber, numbering.words), work)
+    renumbered = progress.steps(
+        "Writing shards", spread(partial(_renumber, numbering.words), work), len(work)
+    )
     for cut, (text, spelling_ids), shard in zip(cuts, work, renumbered, strict=True):
         corpora[cut.corpus].append(shard)
         for used in (cut.spellings, text, spelling_ids):

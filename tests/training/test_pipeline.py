@@ -86,6 +86,16 @@ def test_reading_is_reused_after_an_interruption(run):
     assert resumed.learned.target.vocabulary.keys == whole.learned.target.vocabulary.keys
 
 
+def test_losing_the_workers_keeps_what_was_read(run):
+    class Deserted(WordForWord):
+        def learn(self, material, seed):
+            raise workers.WorkerError("The cluster has no workers.")
+
+    with pytest.raises(workers.WorkerError):
+        run(Deserted())
+    assert reused(run()) == ["Reused the reading stage of an earlier run."]
+
+
 def test_a_changed_input_is_read_again(run, inputs, store):
     with pytest.raises(KeyboardInterrupt):
         run(Interrupted())

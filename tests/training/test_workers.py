@@ -33,6 +33,17 @@ def test_processes_give_results_in_order_and_share_values_through_the_disk(tmp_p
             list(spread(lacking, ["korean"]))
 
 
+def test_a_worker_that_grows_is_replaced_without_a_warning(tmp_path, recwarn):
+    def hoard(_):
+        sys.hoard = [*getattr(sys, "hoard", []), np.ones(45_000_000)]
+        time.sleep(1.1)  # loky looks once a second
+        return os.getpid()
+
+    with processes(1) as team, working(team, tmp_path):
+        assert len(set(spread(hoard, range(3)))) == 2
+    assert not recwarn
+
+
 def test_a_worker_that_dies_is_explained(tmp_path):
     with pytest.raises(WorkerError, match="lack of memory"), processes(1) as team, working(team, tmp_path):
         list(spread(lambda _: os.kill(os.getpid(), signal.SIGKILL), [0]))

@@ -19,7 +19,7 @@ class _OnDisk(Stored[Value]):
     path: Path
 
     def load(self) -> Value:
-        return cast("Value", archive.load(self.path, store, checked=False))
+        return cast("Value", archive.mapped(self.path, store))
 
     def discard(self) -> None:
         with suppress(OSError):  # the folder goes when the run ends

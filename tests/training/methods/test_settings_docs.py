@@ -8,8 +8,10 @@ from lexbridge.training.methods.content_words import ContentWordMethod
 DOCS = Path(__file__).parents[3] / "docs"
 
 
-@pytest.mark.parametrize("name", ["topic-seed", "pivot-perceptron"])
-def test_every_setting_is_documented(name):
-    page, shared = ((DOCS / f"{each}.md").read_text("utf-8") for each in (name, "topic-seed"))
+@pytest.mark.parametrize(
+    ("name", "title"), [("auto", "default-method"), ("topic-seed",) * 2, ("pivot-perceptron",) * 2]
+)
+def test_every_setting_is_documented(name, title):
+    page, shared = ((DOCS / f"{each}.md").read_text("utf-8") for each in (title, "topic-seed"))
     for setting in method_named(name).model_fields:
         assert f"`{setting}`" in (shared if setting in ContentWordMethod.model_fields else page)

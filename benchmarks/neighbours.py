@@ -10,11 +10,8 @@ import faiss
 import numpy as np
 
 from lexbridge.models.store import Store
-from lexbridge.training.evidence import Weight
-from lexbridge.training.evidence.similarity import EXACT_WITHIN, HUBNESS_SAMPLE, Similarity
-from lexbridge.training.neighbours import hubness, nearest
-from lexbridge.training.pairs import Pairs
-from lexbridge.training.space import Space
+from lexbridge.training.evidence.similarity import EXACT_WITHIN, HUBNESS_SAMPLE
+from lexbridge.training.neighbours import match, nearest
 
 SAMPLE = 2_000
 K = 20
@@ -25,23 +22,22 @@ def main(store: str, src: str, tgt: str) -> None:
     source, target = (
         np.concatenate([block for _, block in side.vectors()]) for side in (lexicon.source, lexicon.target)
     )
-    similarity = Similarity("stored", Space.of(source), Space.of(target), Weight(1, 1), K, is_ordered=True)
     nearest(source[:10], target[:10], 1)  # compiles
 
     started = perf_counter()
-    proposed = similarity.proposals()
+    found = match(source, target, K, hubness_among=HUBNESS_SAMPLE, exact_within=EXACT_WITHIN)
     ours = perf_counter() - started
 
     # With the same hubness terms, CSLS is an inner product of one more dimension.
     words = np.random.default_rng(0).choice(len(source), min(SAMPLE, len(source)), replace=False)
     index = faiss.IndexFlatIP(target.shape[1] + 1)
-    index.add(np.column_stack([target, -hubness(source, target, among=HUBNESS_SAMPLE)[1]]))
+    index.add(np.column_stack([target, -found.target_hubness]))
     started = perf_counter()
     exact = index.search(np.column_stack([2 * source[words], np.ones(len(words), np.float32)]), K)[1]
     flat = (perf_counter() - started) * (len(source) + len(target)) / len(words)
 
     print(f"both directions: {ours:.1f} s; a flat index, scaled from a sample: {flat / ours:.1f} times that")
-    hits = Pairs(np.repeat(words, K), exact.ravel()).are_in(proposed).reshape(exact.shape)
+    hits = (exact[:, :, None] == found.forward.ids[words, None, :]).any(2)
     for name, chosen in (("all words", words >= 0), ("common words", words < EXACT_WITHIN)):
         print(f"{name}: recall {hits[chosen, 0].mean():.1%} at 1, {hits[chosen].mean():.1%} at {K}")
 

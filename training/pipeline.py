@@ -15,6 +15,7 @@ from lexbridge.training.examples import find_passages
 from lexbridge.training.fingerprints import input_checksums
 from lexbridge.training.inputs import Inputs
 from lexbridge.training.loading import check_inputs, load_material
+from lexbridge.training.memory import release_freed_memory
 from lexbridge.training.methods import Method, method_named
 from lexbridge.training.publish import Provenance, publish
 from lexbridge.training.report import read_gold, write_report
@@ -71,6 +72,7 @@ def train(
         with pair.scratch() as scratch, _team(cluster, scratch, inputs) as team, working(team, scratch):
             learned = _learn(src, tgt, inputs, method, provenance, stages)
             passages = find_passages(learned, inputs) if examples else None
+        release_freed_memory()
         with progress.task("Publishing"):
             published = publish(learned, store, provenance=provenance, passages=passages, force=force)
         stages.clear()

@@ -44,9 +44,7 @@ class Unmapped:
             )
             maps = maps[0] @ sharper[0], maps[1] @ sharper[1]
         source, target = self._moved(maps, words)
-        return Similarity(
-            self.name, Space.of(source), Space.of(target), self.weight, proposed=20, is_ordered=True
-        )
+        return Similarity(self.name, Space.of(source), Space.of(target), self.weight, proposed=20)
 
     def _rows(self, pairs: Pairs) -> tuple[Floats, Floats]:
         return self.vectors[0].load()[pairs.sources], self.vectors[1].load()[pairs.targets]

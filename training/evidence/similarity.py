@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from lexbridge.models.arrays import unit_rows
 from lexbridge.training.evidence import Clue, Evidence, Weight
 from lexbridge.training.neighbours import match
 from lexbridge.training.pairs import Pairs
@@ -11,7 +10,6 @@ from lexbridge.training.space import Space, similarities
 HUBNESS_SAMPLE = 2_000
 EXACT_WITHIN = 20_000
 _SPARSE_WORDS = 40_000
-_LEADING_DIMENSIONS = 160
 
 
 @dataclass(frozen=True)
@@ -22,8 +20,6 @@ class Similarity(Evidence):
     weight: Weight
     proposed: int = 0
     """How many partners to propose for each word."""
-    is_ordered: bool = False
-    """The dimensions that tell most come first. They alone are searched, and `clues` then uses all."""
 
     def proposals(self) -> Pairs:
         sources, targets = self.source.placed, self.target.placed
@@ -33,18 +29,14 @@ class Similarity(Evidence):
         if not (self.proposed and len(sources) and len(targets)):
             return Pairs.union()
         found = match(
-            self._searched(self.source.only(sources)),
-            self._searched(self.target.only(targets)),
+            self.source.only(sources),
+            self.target.only(targets),
             self.proposed,
             hubness_among=HUBNESS_SAMPLE,
             exact_within=None if is_sparse else EXACT_WITHIN,
         )
         pairs = Pairs.among(found.forward, found.backward)
         return Pairs(sources[pairs.sources], targets[pairs.targets])
-
-    def _searched(self, space: Space) -> Space:
-        leading = max(_LEADING_DIMENSIONS, space.dense.shape[1] // 2)
-        return Space.of(unit_rows(space.dense[:, :leading])) if self.is_ordered else space
 
     def clues(self, pairs: Pairs) -> list[Clue]:
         """CSLS, or 0, which is neither good nor bad, where this space lacks one of the words."""

@@ -14,13 +14,14 @@ from lexbridge.training.evidence.encoder import check_encoder, common_words, enc
 from lexbridge.training.inputs import Inputs
 from lexbridge.training.kernels import one_blas_thread
 from lexbridge.training.material import Material
+from lexbridge.training.memory import release_freed_memory
 from lexbridge.training.methods import Method
 from lexbridge.training.pairs import Pairs
 from lexbridge.training.problem import Problem, pose
 from lexbridge.training.ranking.calibration import confidences
 from lexbridge.training.ranking.citation_forms import with_citation_forms
 from lexbridge.training.ranking.lists import rankings
-from lexbridge.training.ranking.phrase_pairs import with_phrases
+from lexbridge.training.ranking.phrase_pairs import Entries, with_phrases
 from lexbridge.training.ranking.rounds import Refined, refine
 from lexbridge.training.seeding import first_pairs
 from lexbridge.training.shards import ShardPair, chained, load_pair
@@ -62,8 +63,11 @@ class Auto(Method):
             views = Views(problem, encoder, self.aligned_words, random)
             start = first_pairs(views, problem.dictionary, random)
             refined = refine(views, start, self.rounds)
-            del views
-            return _learned(problem, refined, start.held_out)
+            del views, encoder
+            release_freed_memory()
+            refined, entries = _completed(problem, refined)
+            release_freed_memory()
+            return _learned(problem, refined, entries, start.held_out)
 
     def _pose(self, material: Material) -> Problem:
         sides = material.source, material.target
@@ -95,12 +99,20 @@ def _overlong_words(shard: ShardPair) -> tuple[int, int]:
     return lengths[lengths > LONGEST_SEGMENT].sum(), lengths.sum()
 
 
-def _learned(problem: Problem, refined: Refined, held_out: Pairs) -> Learned:
+def _completed(problem: Problem, refined: Refined) -> tuple[Refined, tuple[Entries, Entries]]:
+    """With dictionary forms moved ahead, and with phrases and the user's known pairs."""
     belief = with_citation_forms(refined.belief, problem)
     with progress.task("Pairing phrases"):
         belief, source, target = with_phrases(belief, problem, refined.passages)
     if len(unscored := problem.dictionary[~problem.dictionary.are_in(belief.pairs)]):
         belief = belief.with_pairs(unscored, np.zeros(len(unscored), np.float32), "dictionary", belief.shape)
+    return replace(refined, belief=belief), (source, target)
+
+
+def _learned(
+    problem: Problem, refined: Refined, entries: tuple[Entries, Entries], held_out: Pairs
+) -> Learned:
+    belief, (source, target) = refined.belief, entries
     forward, backward = rankings(belief, confidences(belief, held_out), problem.dictionary)
     # The store's index gets the space that covers the most words.
     widest = max(

@@ -7,6 +7,7 @@ from scipy.special import expit, log_expit
 
 from lexbridge.models.arrays import Floats, Ids, Mask
 from lexbridge.training.evidence.frequency import log_rank
+from lexbridge.training.kernels import blocks, in_threads
 from lexbridge.training.pairs import Pairs
 from lexbridge.training.ranking.fitting import fit_near
 from lexbridge.training.ranking.ranker import Belief
@@ -47,8 +48,13 @@ def confidences(belief: Belief, held_out: Pairs) -> tuple[Confidence, Confidence
         weights = _fitted(signs, pairs[asked].are_in(held_out))
 
     def confidence(own: Floats, reverse: Floats, words: Ids) -> Confidence:
-        signs = np.array(_signs(belief.scores, own, reverse, words), np.float32)
-        return Confidence(weights @ signs, _LATER @ signs)
+        curves = np.array([weights, _LATER], np.float32)
+
+        def odds(block: slice) -> Floats:
+            signs = _signs(belief.scores[block], own[block], reverse[block], words[block])
+            return curves @ np.array(signs, np.float32)
+
+        return Confidence(*np.hstack([curves[:, :0], *in_threads(odds, blocks(len(words), 100_000))]))
 
     return confidence(*directions[0]), confidence(*directions[1])
 

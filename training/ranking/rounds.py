@@ -10,6 +10,7 @@ from lexbridge.training import progress
 from lexbridge.training.corpus import Bitext
 from lexbridge.training.evidence import Evidence
 from lexbridge.training.evidence.similarity import Similarity
+from lexbridge.training.memory import release_freed_memory
 from lexbridge.training.pairs import Pairs
 from lexbridge.training.ranking.ranker import Belief, rank
 from lexbridge.training.seeding import Start
@@ -61,6 +62,7 @@ def _first_round(views: Views, start: Start) -> Belief:
 
 
 def _next_round(views: Views, start: Start, lesson: _Lesson) -> Refined:
+    release_freed_memory()
     links = views.links(lesson.lexicon)
     evidence = [*views.of_words(lesson.trusted), *views.through(lesson.lexicon), *filter(None, [links])]
     # The spaces are not searched again: it is the slowest step.

@@ -17,6 +17,8 @@ from lexbridge.training.workers.team import Team, WorkerError
 
 _MOST_PROCESSES = 8  # Each takes memory, which a container may have less of than it has cores.
 _SMALL_INPUT_BYTES = 2_000_000
+# The second stops a worker from importing files that happen to be in the working folder.
+_VARIABLES = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
 
 
 def local_team(inputs: list[Path]) -> AbstractContextManager[Team]:
@@ -42,9 +44,7 @@ def processes(count: int) -> Iterator[Team]:
 
     # It replaces a worker whose memory has grown, which is no news to the user.
     warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while", module="loky")
-    pool = ProcessPoolExecutor(
-        count, initializer=_follow, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
-    )
+    pool = ProcessPoolExecutor(count, initializer=_follow, initargs=(os.getpid(),), env=_VARIABLES)
     try:
         yield Team(pool, lambda: count)
     except BrokenExecutor as error:

@@ -5,6 +5,8 @@ from reading import jsonl, notes, workbook, write
 
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.training.inputs import Inputs
+from lexbridge.training.readers import documents
+from lexbridge.training.readers.skipped import Skipped
 from lexbridge.training.readers.texts import read_texts
 
 ENGLISH = {"1": "Clean water, please.", "2": "A cheap hotel."}
@@ -77,6 +79,18 @@ def test_unpaired_empty_and_repeated_documents_are_reported(tmp_path):
         "2 pairs. Skipped 1 en documents with no text (first: '5'); 2 unpaired en documents (first: '3'); "
         "1 unpaired id documents (first: '9')."
     )
+
+
+def test_a_folder_keeps_its_order_and_its_counts_whoever_reads_each_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "_SHARD_BYTES", 20)
+    redirect = "<mediawiki><page><title>{}</title><redirect/></page></mediawiki>"
+    files = {"a.txt": "one", "b.xml": redirect.format("B"), "c.txt": "two", "d.txt.gz": "three"}
+    files |= {"e.txt": "long " * 100, "f.xml": redirect.format("F"), "g.html": "<p>four"}
+    for name, text in files.items():
+        write(tmp_path / name, text)
+    read = documents.Source(tmp_path, ("en", "id"), 0).documents(skipped := Skipped())
+    assert [document.text.split()[0] for document in read] == ["one", "two", "three", "long", "four"]
+    assert str(skipped) == "2 redirects (first: 'B')"
 
 
 def test_hidden_and_other_files_in_a_folder_are_passed_over(tmp_path):

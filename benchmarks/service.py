@@ -12,6 +12,7 @@ import sys
 from contextlib import AbstractContextManager
 from itertools import accumulate
 from pathlib import Path
+from statistics import median
 from urllib.parse import urlencode
 
 from benchmarks.measuring import resident_gigabytes
@@ -31,6 +32,7 @@ from lexbridge.models.store import Store
 from lexbridge.training.publish import publish
 
 SYNTHETIC_WORDS = 200_000
+ROUNDS = 5
 EMPTY, FLAT = "empty FastAPI route", "flat FAISS index"
 KNOWN, UNKNOWN, DEEP = "/translate", "unknown word", "k=50"
 EXPAND, EXPAND_RARE, BATCH = "/expand, as in text", "/expand, random words", "batch of 1,000"
@@ -74,8 +76,8 @@ def peer(name: str, **variables: str) -> AbstractContextManager[Server]:
 
 def measure_rates(
     serve: list[str], mixes: dict[str, list[str]], words: int, rounds: int
-) -> tuple[dict[str, Load], dict[str, float]]:
-    """Each case's median round, and its server's memory. Cases take turns, so that noise favours none."""
+) -> tuple[dict[str, list[Load]], dict[str, float]]:
+    """Each case's rounds, and its server's memory. Cases take turns, so that noise favours none."""
     with (
         peer("empty") as empty,
         peer("flat_index", WORDS=str(words), DIMENSIONS=str(DIMENSIONS)) as flat,
@@ -93,9 +95,7 @@ def measure_rates(
         memory = {name: resident_gigabytes(server.pid) for name, (server, _) in cases.items()}
     if failed := [name for name, loads in runs.items() if any(run.failed for run in loads)]:
         raise SystemExit(f"Requests failed: {', '.join(failed)}")
-    return {
-        name: sorted(loads, key=lambda run: run.rate)[rounds // 2] for name, loads in runs.items()
-    }, memory
+    return runs, memory
 
 
 def measure_workers(serve: list[str], mixes: dict[str, list[str]]) -> None:
@@ -113,17 +113,20 @@ def ensure_store(store: Path) -> Path:
     return store
 
 
-def service_table(store: Path, src: str, tgt: str, rounds: int = 3) -> str:
+def service_table(store: Path, src: str, tgt: str, rounds: int = ROUNDS) -> str:
     lexicon = Store(store).lexicon(src, tgt)
     mixes = request_mixes(src, tgt, [entry.word for entry in lexicon.entries(k=1)])
     serve = [*LEXBRIDGE, "serve", "--store", str(store)]
     results, memory = measure_rates(serve, mixes, len(lexicon.target), rounds)
     measure_workers(serve, mixes)
-    rows = [["Request", "A second", "Of the empty route", "Times the flat index", "Median", "p99", "Memory"]]
-    for name, run in results.items():
-        ratios = f"{run.rate / results[EMPTY].rate:.0%}", f"{run.rate / results[FLAT].rate:.0f}"
-        times = f"{run.median_ms:.1f} ms", f"{run.p99_ms:.1f} ms"
-        rows.append([name, f"{run.rate:,.0f}", *ratios, *times, f"{memory[name]:.2f} GB"])
+    rates = {name: median(run.rate for run in runs) for name, runs in results.items()}
+    rows = [
+        ["Request", "A second", "Of the empty route", "Times the flat index", "p99", "Worst p99", "Memory"]
+    ]
+    for name, runs in results.items():
+        ratios = f"{rates[name] / rates[EMPTY]:.0%}", f"{rates[name] / rates[FLAT]:.0f}"
+        tails = (f"{figure(run.p99_ms for run in runs):.1f} ms" for figure in (median, max))
+        rows.append([name, f"{rates[name]:,.0f}", *ratios, *tails, f"{memory[name]:.2f} GB"])
     return markdown_table(rows)
 
 
@@ -131,7 +134,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("store", type=Path)
     parser.add_argument("--pair", nargs=2, default=["en", "de"])
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
     arguments = parser.parse_args()
     print(service_table(ensure_store(arguments.store), *arguments.pair, rounds=arguments.rounds))
 

@@ -51,6 +51,7 @@ class VecMap:
         return Result(cost + mapped.cost, mapped.accuracy)
 
     def supervised(self, vectors: Sequence[Path], gold: Gold) -> Result:
+        gold = Gold(self._in_lower_case(gold.train), self._in_lower_case(gold.test))
         mapping, _ = measure(self._mapping(vectors, "--supervised", gold.train))
         script = self.checkout / "eval_translation.py"
         scoring, output = measure(
@@ -68,6 +69,12 @@ class VecMap:
         command = self._mapping(vectors, "--identical", "--verbose")
         cost, output = measure(command, lambda so_far: len(rounds(so_far)) >= TIMED_ROUNDS)
         return Result(Cost(FEWEST_ROUNDS * min(rounds(output)), cost.gigabytes), None)
+
+    def _in_lower_case(self, word_list: Path) -> Path:
+        """As the vectors' words are. VecMap matches them exactly."""
+        copy = self.folder / f"lower-{word_list.name}"
+        copy.write_text(word_list.read_text("utf-8").lower(), "utf-8")
+        return copy
 
     @property
     def _mapped(self) -> list[Path]:

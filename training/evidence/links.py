@@ -12,7 +12,7 @@ from lexbridge.training.sampling import sample_passages
 from lexbridge.training.shards import PairedShards, Shards
 
 
-class _Sightings:
+class _WordCounts:
     """How often each word of one language is seen."""
 
     def __init__(self, sample: Corpus, passages: Shards, text: Shards) -> None:
@@ -33,8 +33,8 @@ class Links(Evidence):
         self.passages = sample = sample_passages(passages, most_words)
         self._shape = texts.shape
         self._alignment = align(sample, *texts.shape, rounds=5)
-        self._source = _Sightings(sample.source, passages.source, texts.source)
-        self._target = _Sightings(sample.target, passages.target, texts.target)
+        self._source = _WordCounts(sample.source, passages.source, texts.source)
+        self._target = _WordCounts(sample.target, passages.target, texts.target)
 
     def proposals(self) -> Pairs:
         links = self._alignment.links

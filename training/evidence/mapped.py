@@ -50,12 +50,11 @@ class Unmapped:
         return self.vectors[0].load()[pairs.sources], self.vectors[1].load()[pairs.targets]
 
     def _moved(self, maps: Maps, words: int | None) -> Maps:
-        return _moved(self.vectors[0].load()[:words], maps[0]), _moved(
-            self.vectors[1].load()[:words], maps[1]
-        )
+        source, target = (vectors.load()[:words] for vectors in self.vectors)
+        return _unit_product(source, maps[0]), _unit_product(target, maps[1])
 
 
-def _moved(vectors: Floats, mapping: Floats) -> Floats:
+def _unit_product(vectors: Floats, mapping: Floats) -> Floats:
     moved = np.empty((len(vectors), mapping.shape[1]), np.float32)
 
     def move(rows: slice) -> None:

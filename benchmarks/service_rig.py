@@ -39,9 +39,9 @@ function request()
 end
 function done(summary, latency)
   local e = summary.errors
-  print(string.format('{"requests": %d, "seconds": %f, "failed": %d, "median_ms": %f, "p99_ms": %f}',
+  print(string.format('{"requests": %d, "seconds": %f, "failed": %d, "p99_ms": %f}',
     summary.requests, summary.duration / 1e6, e.connect + e.read + e.write + e.status + e.timeout,
-    latency:percentile(50) / 1e3, latency:percentile(99) / 1e3))
+    latency:percentile(99) / 1e3))
 end
 """
 
@@ -111,7 +111,6 @@ class Load:
     requests: int
     seconds: float
     failed: int
-    median_ms: float
     p99_ms: float
 
     @property

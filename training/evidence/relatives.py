@@ -1,8 +1,6 @@
 """Word families: if `dance` is `tari`, then `dancer` is likelier to be `penari`."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,6 +8,7 @@ from scipy.sparse import csr_array
 from lexbridge.models.arrays import Floats
 from lexbridge.training.evidence import Clue, Evidence, Weight
 from lexbridge.training.kernels import blocks, in_threads
+from lexbridge.training.numbering import pieces_of
 from lexbridge.training.pairs import Pairs
 from lexbridge.training.space import Space, scaled_rows, similarities, unit_sparse_rows
 
@@ -44,13 +43,13 @@ def kinship(keys: list[str], vectors: Floats) -> csr_array:
 def _pieces(keys: list[str]) -> csr_array:
     """Character n-grams weighted by rarity. They are longer in a language with longer words."""
     size = int(np.clip(np.mean([len(key) for key in keys[:10_000]]) * 0.58 + 0.5, 2, 4))
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    padded = [f"^{key}$" for key in keys]
-    columns = [numbers[word[at : at + size]] for word in padded for at in range(len(word) - size + 1)]
-    starts = np.cumsum([0, *(max(0, len(word) - size + 1) for word in padded)])
-    holders = np.bincount(columns)
-    weights = np.log((len(keys) + 1) / holders[columns]).astype(np.float32)
-    pieces = unit_sparse_rows(csr_array((weights, columns, starts), (len(keys), len(numbers))))
+    padded = (f"^{key}$" for key in keys)
+    distinct, found = pieces_of(
+        [word[at : at + size] for at in range(len(word) - size + 1)] for word in padded
+    )
+    holders = np.bincount(found.ids)
+    weights = np.log((len(keys) + 1) / holders[found.ids]).astype(np.float32)
+    pieces = unit_sparse_rows(csr_array((weights, found.ids, found.starts), (len(keys), len(distinct))))
     pieces.data[holders[pieces.indices] > _COMMONEST_PIECE] = 0
     pieces.eliminate_zeros()
     return pieces

@@ -14,7 +14,7 @@ from lexbridge.models.arrays import Ids
 from lexbridge.models.errors import LexbridgeError, MissingExtraError
 from lexbridge.models.learned import Vocabulary
 from lexbridge.training import progress
-from lexbridge.training.corpus import Corpus
+from lexbridge.training.corpus import Corpus, positions_by_word
 from lexbridge.training.material import Side
 from lexbridge.training.readers.files import read_lines
 
@@ -97,8 +97,8 @@ def tags_from_spacy(name: str, vocabulary: Vocabulary, corpus: Corpus, words: Id
     pipeline = load_pipeline(name)
     from spacy.tokens import Doc
 
-    order = np.argsort(corpus.tokens, stable=True)
-    firsts = np.searchsorted(corpus.tokens[order], words)[:, None] + np.arange(_SENTENCES_PER_WORD)
+    order, word_starts = positions_by_word(corpus.tokens, len(vocabulary))
+    firsts = word_starts[words][:, None] + np.arange(_SENTENCES_PER_WORD)
     positions = order[np.minimum(firsts, len(order) - 1)]
     starts = corpus.sentence_starts
     chosen = np.unique(np.searchsorted(starts, positions, side="right") - 1)

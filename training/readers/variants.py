@@ -30,12 +30,15 @@ def in_languages(
     rest = iter(units)
     ahead = list(islice(rest, _UNITS_AHEAD))
     offered = frozenset(chain.from_iterable(ahead))
+    tags = left = right = None
     for number, unit in enumerate(chain(ahead, rest)):
-        if not offered.issuperset(unit) and len(offered) < _MOST_TAGS:
-            offered = offered.union(unit)
+        if tuple(unit) != tags:
+            tags = tuple(unit)
+            if not offered.issuperset(tags) and len(offered) < _MOST_TAGS:
+                offered = offered.union(tags)
+            left, right = _chosen(languages, tags, offered)
         if number == _UNITS_TO_FIND_LANGUAGE:
             _require(path, languages, offered)
-        left, right = _chosen(languages, tuple(unit), offered)
         yield unit[left] if left else None, unit[right] if right else None
     _require(path, languages, offered)
 

@@ -1,9 +1,13 @@
 import re
 
+import polib
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from reading import mo, notes, po, read_pairs, write
 
 from lexbridge.models.errors import LexbridgeError
+from lexbridge.training.readers.gettext import gettext_messages
 from lexbridge.training.readers.texts import read_documents
 
 PO = r"""# A comment
@@ -80,7 +84,34 @@ def test_six_plural_forms_start_with_zero(tmp_path):
 
 def test_a_catalogue_with_no_header_and_a_form_feed_is_read(tmp_path):
     path = write(tmp_path / "a.po", po([("New\fpage", "Halaman baru")]))
-    assert read_pairs(path, languages=("id", "en")) == [("Halaman baru", "New page")]
+    assert read_pairs(path, languages=("id", "en")) == [("Halaman baru", "New\fpage")]
+
+
+@pytest.mark.parametrize("name", ["a.po", "a.mo"])
+def test_only_the_header_names_the_language(tmp_path, name):
+    pair = "Language: fr", "Bahasa: fr"
+    content = po([pair]) if name == "a.po" else mo({b"": b"Language: id\n", b"Language: fr": b"Bahasa: fr"})
+    assert read_pairs(write(tmp_path / name, content)) == [pair]
+
+
+STRINGS = st.text('ab é"\\\n\t#~', min_size=1, max_size=30)
+
+
+@given(st.dictionaries(STRINGS, st.tuples(STRINGS, STRINGS, st.booleans(), st.booleans()), max_size=4))
+def test_what_polib_writes_is_read_back(tmp_path_factory, entries):
+    catalogue, folder = polib.POFile(wrapwidth=20), tmp_path_factory.getbasetemp()
+    expected = []
+    for source, (target, context, fuzzy, obsolete) in entries.items():
+        strings = {"msgid": source, "msgstr": target, "msgctxt": context, "previous_msgid": target}
+        catalogue.append(polib.POEntry(**strings, flags=["fuzzy"] * fuzzy, obsolete=obsolete))
+        flaw = "obsolete entries" if obsolete else "fuzzy entries" if fuzzy else ""
+        expected.append((source, target, ("", ""), context, flaw))
+    catalogue.save(str(folder / "a.po"))
+    catalogue.save_as_mofile(str(folder / "a.mo"))
+    assert sorted(gettext_messages(folder / "a.po", None)) == sorted(expected)
+    assert sorted(gettext_messages(folder / "a.mo", None)) == sorted(
+        each for each in expected if not each[-1]
+    )
 
 
 FILE = {"pt": "Ficheiro", "pt_BR": "Arquivo", "sr": "Датотека", "sr@latin": "Datoteka", "en_GB": "Dossier"}
@@ -175,7 +206,9 @@ def test_xliff_gives_its_finished_segments(tmp_path, name, content, counts):
     ("name", "content", "message"),
     [
         ("a.po", po([("Cat", "Katze")], "de"), "no id segments, only: de, en"),
-        ("a.po", 'msgid "Cat"\nKucing', r"not a valid PO file .*line 2"),
+        ("a.po", 'msgid "Cat"\nKucing', "not a valid PO file, at 'Kucing'"),
+        ("a.po", 'msgid "Cat"\nmsgid "Dog"\nmsgstr "Anjing"', "not a valid PO file, at 'msgid .Dog"),
+        ("a.mo", mo({b"Cafe": b"Kaf\xe9"}), "not utf-8 text"),
         ("a.po", po([("Cat", "")]), "no pair with text. Skipped 1 untranslated"),
         ("a.mo", mo(MO)[:-9], "damaged or truncated"),
         ("a.xlf", XLIFF_1.replace("id-ID", "fr"), "no id segments, only: en-US, fr"),

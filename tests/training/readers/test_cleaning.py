@@ -90,6 +90,11 @@ def test_an_identifier_stays_where_it_shows_that_a_value_is_private(text):
     assert redact(*clean(text)) == redact(text) != text
 
 
+@pytest.mark.parametrize("text", ["$PIN: 4821", "{password} is 4821", "%OTP% 4821", "<my_password>: 4821"])
+def test_a_placeholder_stays_where_it_shows_that_a_value_is_private(text):
+    assert "4821" not in redact(*clean(text))
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -2,8 +2,7 @@
 
 import regex
 
-from lexbridge.models.privacy import redact
-from lexbridge.training.readers.cleaning.placeholders import GAP
+from lexbridge.training.readers.cleaning.placeholders import GAP, is_label
 
 # Never part of an address or a setting: those must reach the removal of private values whole.
 _IDENTIFIER = regex.compile(
@@ -11,7 +10,6 @@ _IDENTIFIER = regex.compile(
     r"[A-Za-z][A-Za-z0-9]*+(?:_++[A-Za-z0-9]++)++"
     r"(?![\p{Latin}\p{M}_@=/\\]|[.:%&?#~+-]\w)"
 )
-_VALUE_REACH = 80
 
 
 def without_identifiers(unit: tuple[str, ...]) -> tuple[str, ...]:
@@ -22,10 +20,6 @@ def without_identifiers(unit: tuple[str, ...]) -> tuple[str, ...]:
     repeated = first.intersection(*others) if others else set()
 
     def stand_in(name: regex.Match[str]) -> str:
-        if not (name[0].isupper() or name[0] in repeated):
-            return name[0]
-        # In `CARD_PASSWORD: 4821`, only the name shows that the value is private.
-        after = name.string[name.end() : name.end() + _VALUE_REACH]
-        return name[0] if redact(name[0] + after) != name[0] + redact(after) else GAP
+        return GAP if (name[0].isupper() or name[0] in repeated) and not is_label(name) else name[0]
 
     return tuple(_IDENTIFIER.sub(stand_in, text) for text in unit)

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterable
 
+import regex
+
+from lexbridge.models.privacy import redact
+
 GAP = "…"
 """Stands for a value, so that the words on either side of it are not taken for a term."""
 
@@ -34,6 +38,8 @@ _LONG_NAME = re.compile(f"%({_LONG_CAPITALS.pattern})")
 _CHOICE = re.compile(r"\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal)\s*+,")
 _BRACE = re.compile(r"([{}])")
 _DEEPEST_CHOICE = 20
+_DIGIT = re.compile(r"\d")
+_VALUE_REACH = 80
 
 
 def without_placeholders(text: str) -> str:
@@ -41,8 +47,19 @@ def without_placeholders(text: str) -> str:
         text = _last_choices(text)
     for sign, pattern in _PATTERNS.items():
         if sign in text:
-            text = pattern.sub(GAP, text)
+            text = pattern.sub(_unless_label, text)
     return text
+
+
+def is_label(name: re.Match[str] | regex.Match[str]) -> bool:
+    """In `CARD_PASSWORD: 4821` and `$PIN: 4821`, only the name shows that the value is private."""
+    after = name.string[name.end() : name.end() + _VALUE_REACH]
+    return redact(name[0] + after) != redact(name[0]) + redact(after)
+
+
+def _unless_label(name: re.Match[str]) -> str:
+    may_be_label = len(name[0]) > 3 and _DIGIT.search(name.string, name.end(), name.end() + _VALUE_REACH)
+    return name[0] if may_be_label and is_label(name) else GAP
 
 
 def without_bare_names(texts: list[str], written: Iterable[str]) -> list[str]:

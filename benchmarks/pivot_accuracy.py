@@ -7,7 +7,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from lexbridge.cli.evaluate import markdown_table
+from lexbridge.cli.printing import markdown_table
 from lexbridge.training.loading import load_material
 from lexbridge.training.methods.pivot_perceptron import PivotPerceptron
 from lexbridge.training.methods.scoring import evaluate_learned

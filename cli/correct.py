@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lexbridge.cli.options import DEFAULT_STORE, NameOption, SrcArgument, StoreOption, TgtArgument
+from lexbridge.cli.options import (
+    DEFAULT_STORE,
+    EncodingOption,
+    NameOption,
+    SrcArgument,
+    StoreOption,
+    TgtArgument,
+)
 from lexbridge.models.cells import as_text
 from lexbridge.models.errors import LexbridgeError
 
@@ -48,10 +55,7 @@ def correct(
         bool, typer.Option("--clear", help="First remove all corrections but erasures.")
     ] = False,
     history: Annotated[bool, typer.Option("--history", help="Print every change ever made.")] = False,
-    encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Of text with no byte-order mark.", show_default="UTF-8"),
-    ] = None,
+    encoding: EncodingOption = None,
     name: NameOption = None,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:

@@ -7,9 +7,18 @@ from typing import Annotated
 
 import typer
 
-from lexbridge.cli.options import DEFAULT_STORE, JsonOption, NameOption, SrcArgument, StoreOption, TgtArgument
+from lexbridge.cli.options import (
+    DEFAULT_STORE,
+    EncodingOption,
+    JsonOption,
+    NameOption,
+    SrcArgument,
+    StoreOption,
+    TgtArgument,
+)
+from lexbridge.cli.printing import markdown_table
 from lexbridge.cli.progress import showing_progress
-from lexbridge.cli.train import Encoding
+from lexbridge.cli.translate import served_lexicon
 
 GoldArgument = Annotated[
     Path, typer.Argument(help="Right answers: a word and a translation on each row (TSV, CSV, xlsx).")
@@ -36,7 +45,7 @@ def evaluate(
     gold: GoldArgument,
     store: StoreOption = DEFAULT_STORE,
     name: NameOption = None,
-    encoding: Encoding = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
     words: Annotated[bool, typer.Option("--words", help="Print each word's outcome, as JSON lines.")] = False,
 ) -> None:
@@ -46,7 +55,7 @@ def evaluate(
     from lexbridge.training.readers.column_order import check_column_order
     from lexbridge.training.readers.dictionary import read_dictionary
 
-    lexicon = Store(store).lexicon(src, tgt, name)
+    lexicon = served_lexicon(Store(store), src, tgt, name)
     with showing_progress() as notes:
         pairs = read_dictionary(gold, (lexicon.src, lexicon.tgt), encoding)
     check_column_order(gold, (lexicon.src, lexicon.tgt), pairs, (lexicon.source.named, lexicon.target.named))
@@ -68,13 +77,3 @@ def evaluate(
         typer.echo(
             f"{lexicon.src}-{lexicon.tgt} version {lexicon.version}, in percent\n\n{markdown_table(rows)}"
         )
-
-
-def markdown_table(rows: list[list[str]]) -> str:
-    """The first row is the header. Labels go left and figures right."""
-    first, *others = (max(3, *map(len, column)) for column in zip(*rows, strict=True))
-    rule = ["-" * first, *("-" * (width - 1) + ":" for width in others)]
-    padded = (
-        [label.ljust(first), *map(str.rjust, cells, others)] for label, *cells in (rows[0], rule, *rows[1:])
-    )
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in padded)

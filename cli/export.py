@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from lexbridge.cli.options import DEFAULT_STORE, NameOption, SrcArgument, StoreOption, TgtArgument
+from lexbridge.cli.translate import served_lexicon
 
 _FORMAT_HELP = (
     "tsv, csv, jsonl, muse, tbx, xlsx, deepl, deepl-csv, solr, solr-weighted, psq, word2vec or "
@@ -50,7 +51,7 @@ def export(
     from lexbridge.models.store import Store
     from lexbridge.training.runtime import progress
 
-    lexicon = Store(store).lexicon(src, tgt, name)
+    lexicon = served_lexicon(Store(store), src, tgt, name)
     write = partial(
         exports.export,
         lexicon,

@@ -21,6 +21,16 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
         typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
+def markdown_table(rows: list[list[str]]) -> str:
+    """The first row is the header. Labels go left and figures right."""
+    first, *others = (max(3, *map(len, column)) for column in zip(*rows, strict=True))
+    rule = ["-" * first, *("-" * (width - 1) + ":" for width in others)]
+    padded = (
+        [label.ljust(first), *map(str.rjust, cells, others)] for label, *cells in (rows[0], rule, *rows[1:])
+    )
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in padded)
+
+
 def printable(text: str) -> str:
     """An argument that was not valid UTF-8 cannot be printed as it came."""
     return text.encode(errors="replace").decode()

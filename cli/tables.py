@@ -5,14 +5,14 @@ from dataclasses import asdict
 
 import typer
 
-from lexbridge.cli.evaluate import GoldArgument, markdown_table
-from lexbridge.cli.options import JsonOption, SrcArgument, TgtArgument
+from lexbridge.cli.evaluate import GoldArgument
+from lexbridge.cli.options import EncodingOption, JsonOption, SrcArgument, TgtArgument
+from lexbridge.cli.printing import markdown_table
 from lexbridge.cli.progress import showing_progress
 from lexbridge.cli.train import (
     Comparable,
     Config,
     Dictionary,
-    Encoding,
     MaxPairs,
     MaxWords,
     Monolingual,
@@ -34,7 +34,7 @@ def tables(
     vectors: Vectors = None,
     dictionary: Dictionary = None,
     wikipedia: Wikipedia = None,
-    encoding: Encoding = None,
+    encoding: EncodingOption = None,
     tokenised: Tokenised = False,
     max_pairs: MaxPairs = None,
     max_monolingual_words: MaxWords = None,

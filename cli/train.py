@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lexbridge.cli.options import DEFAULT_STORE, NameOption, SrcArgument, StoreOption, TgtArgument
+from lexbridge.cli.options import (
+    DEFAULT_STORE,
+    EncodingOption,
+    NameOption,
+    SrcArgument,
+    StoreOption,
+    TgtArgument,
+)
 from lexbridge.cli.progress import showing_progress
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.privacy import MIN_DOCUMENTS
@@ -27,10 +34,8 @@ def _input(description: str, metavar: str = "SRC_PATH TGT_PATH") -> Any:
     )
 
 
-def _reading(description: str, *names: str, metavar: str | None = None, default: str | bool = False) -> Any:
-    return typer.Option(
-        *names, help=description, metavar=metavar, show_default=default, rich_help_panel="Reading"
-    )
+def _reading(description: str, *names: str, default: str | bool = False) -> Any:
+    return typer.Option(*names, help=description, show_default=default, rich_help_panel="Reading")
 
 
 Comparable = Annotated[_Paths, _input("Documents on the same topics, paired by id or file name.")]
@@ -51,9 +56,6 @@ Wikipedia = Annotated[
 ]
 Encoder = Annotated[list[str] | None, _input("A multilingual sentence encoder.", "NAME_OR_FOLDER")]
 
-Encoding = Annotated[
-    str | None, _reading("Of text with no byte-order mark.", metavar="NAME", default="UTF-8")
-]
 Tokenised = Annotated[bool, _reading("Cut the text at spaces only.", "--tokenised", "--tokenized")]
 MaxVectors = Annotated[int | None, _reading("Words to read from a vector file.", default="200000")]
 MaxPairs = Annotated[int | None, _reading("Wikipedia article pairs to read.", default="20000")]
@@ -98,7 +100,7 @@ def train(
     dictionary: Dictionary = None,
     wikipedia: Wikipedia = None,
     encoder: Encoder = None,
-    encoding: Encoding = None,
+    encoding: EncodingOption = None,
     tokenised: Tokenised = False,
     max_vectors: MaxVectors = None,
     max_pairs: MaxPairs = None,

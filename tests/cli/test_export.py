@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from stores import publish_sample
+from stores import flip_bit, publish_sample
 
 from lexbridge.cli.main import main
 from lexbridge.models.exports import FORMATS
@@ -36,3 +36,10 @@ def test_an_unknown_format_is_an_error_that_lists_the_known_ones(run):
     status, output, error = run("en", "id", "--format", "xml")
     assert (status, output) == (1, "")
     assert ", ".join(FORMATS) in error
+
+
+def test_exporting_an_earlier_version_in_place_of_a_damaged_one_warns(run, tmp_path):
+    flip_bit(publish_sample(tmp_path / "store").folder / "lexicon.sqlite", 5000)
+    status, output, error = run("en", "id")
+    assert (status, "water\tair" in output) == (0, True)
+    assert error.startswith("Warning:")

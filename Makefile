@@ -17,10 +17,11 @@ lint: $(VENV)/.dev $(VENV)/.project
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# docs/results.md describes DATA, VECTORS and VECMAP. Needs wrk.
+# docs/results.md describes the variables. ONLY chooses parts, such as ONLY="targets routes". Needs wrk.
 bench: $(VENV)/.dev $(VENV)/.project
-	$(BIN)/python -m benchmarks.suite \
-		$(if $(DATA),--data "$(DATA)") $(if $(VECTORS),--vectors "$(VECTORS)") $(if $(VECMAP),--vecmap "$(VECMAP)")
+	$(BIN)/python -m benchmarks.suite $(ONLY) \
+		$(if $(DATA),--data "$(DATA)") $(if $(VECTORS),--vectors "$(VECTORS)") $(if $(VECMAP),--vecmap "$(VECMAP)") \
+		$(if $(EFLOMAL),--eflomal "$(EFLOMAL)") $(if $(BASELINE),--baseline "$(BASELINE)")
 
 # docs/design.md describes DATA and VECTORS. Downloads LaBSE from Hugging Face.
 fit: $(VENV)/.encoder $(VENV)/.project

@@ -1,4 +1,4 @@
-"""The time and memory that a command takes, with all the processes that it starts."""
+"""The time and memory that commands and calls take, and the tables that show them."""
 
 import subprocess
 import time
@@ -6,9 +6,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import psutil
+
+MOST_REPEATS = 9
+ENOUGH_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Cost:
 
 
 def measure(command: Sequence[object], is_enough: Callable[[str], bool] | None = None) -> tuple[Cost, str]:
-    """Gives the command's output too. It is stopped early if `is_enough` says so of the output so far."""
+    """With the processes that it starts, and its output. It is stopped once `is_enough` says so of that."""
     with TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as output:
         started, peak = time.perf_counter(), 0.0
         with subprocess.Popen(list(map(str, command)), stdout=output, stderr=output) as process:
@@ -44,6 +48,32 @@ def resident_gigabytes(pid: int) -> float:
         for process in (parent := psutil.Process(pid), *parent.children(recursive=True)):
             total += process.memory_info().rss
     return total / 1e9
+
+
+def timings(work: Callable[[], object]) -> tuple[float, float]:
+    """The seconds of a first run, and the median of later ones. Long work is run only once."""
+    times: list[float] = []
+    while len(times) <= MOST_REPEATS and sum(times) < ENOUGH_SECONDS:
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return times[0], median(times[1:] or times)
+
+
+def duration(seconds: float) -> str:
+    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    return f"{seconds * scale:,.1f} {unit}"
+
+
+def print_header(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print_row("---", *["---:"] * (len(titles) - 1))
+
+
+def print_row(*cells: object) -> None:
+    """Of a Markdown table. Each is printed as it ends, since a table can take many minutes."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def _ends_soon(process: subprocess.Popen[bytes]) -> bool:

@@ -1,18 +1,16 @@
 """Time each text reader beside the usual library for its format, on one core.
 
-python -m benchmarks.readers EN.txt ID.txt [--dump PAGES.xml.bz2]
-
-The two line-aligned files are saved in each format. "Read" is the reader alone, which is what the peers do.
+The news, or else the sample, is saved in each format. "Read" is the reader alone, which is what the peers do.
 "Cleaned" adds the cleaning step. Peers that are not installed (Babel, translate-toolkit) are left out.
+For a Wikipedia dump, run `python -m benchmarks.readers PAGES.xml.bz2`.
 """
 
-import argparse
 import bz2
 import csv
 import gettext
 import json
 import re
-import time
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib import import_module
@@ -24,11 +22,18 @@ import polib
 import pyarrow
 from pyarrow import parquet
 
+from benchmarks.measuring import duration, print_header, print_row, timings
+from benchmarks.workload import SAMPLE, Workload
 from lexbridge.training.readers.cleaning import cleaned
 from lexbridge.training.readers.documents import Source
+from lexbridge.training.readers.inputs import Inputs
 from lexbridge.training.readers.skipped import Skipped
+from lexbridge.training.readers.texts import read_texts
 
 Pairs = Sequence[tuple[str, str]]
+
+SIZES = 100, 20_000
+COLUMNS = "Peer", "Peer's time", "Read", "Cleaned", "Times as fast"
 
 _XML = {
     "tmx": (
@@ -92,6 +97,8 @@ def gensim_dump(path: Path) -> object:
 PEERS: list[tuple[str, str, Callable[[Path], object]]] = [
     *((kind, "translate-toolkit", toolkit) for kind in ("tmx", "xlf", "tbx", "po", "mo")),
     ("po", "Babel", babel),
+    ("po", "polib", lambda path: polib.pofile(str(path))),
+    ("mo", "polib", lambda path: polib.mofile(str(path))),
     ("mo", "gettext", standard_mo),
     ("tsv", "csv", standard_tsv),
     ("jsonl", "json", lambda path: list(map(json.loads, path.read_text("utf-8").split("\n")))),
@@ -106,45 +113,27 @@ def ours(path: Path) -> Iterable[tuple[str, ...]]:
     return ((document.text,) for document in source.documents())
 
 
-def seconds(work: Callable[[], object]) -> float:
-    """The better of two runs, so that imports do not count."""
-    times = []
-    for _ in range(2):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return min(times)
-
-
 def compare(path: Path, name: str, peer: Callable[[Path], object]) -> None:
     try:
-        theirs = seconds(partial(peer, path))
+        theirs = timings(partial(peer, path))[1]
     except ModuleNotFoundError:
         return
-    read, whole = seconds(lambda: list(ours(path))), seconds(lambda: list(cleaned(ours(path))))
-    print(f"| {path.suffix} | {name} | {theirs:.3f} | {read:.3f} | {whole:.3f} | {theirs / read:.1f} |")
+    read, whole = timings(lambda: list(ours(path)))[1], timings(lambda: list(cleaned(ours(path))))[1]
+    print_row(path.suffix, name, *map(duration, (theirs, read, whole)), f"{theirs / read:.1f}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sides", type=Path, nargs=2)
-    parser.add_argument("--dump", type=Path)
-    parser.add_argument("--pairs", type=int, default=20_000)
-    arguments = parser.parse_args()
-    sides = (
-        [re.sub(r"[\0- ]+", " ", line).strip() for line in path.read_text("utf-8").split("\n")]
-        for path in arguments.sides
-    )
-    pairs = [pair for pair in dict(zip(*sides, strict=True)).items() if all(pair)][: arguments.pairs]
-    print(f"{len(pairs):,} pairs, in seconds of processor time\n")
-    print("| Format | Peer | Peer's time | Read | Cleaned | Times as fast |\n" + "| --- " * 6 + "|")
-    with TemporaryDirectory() as folder:
-        save(Path(folder), pairs)
-        for kind, name, peer in PEERS:
-            compare(Path(folder, f"a.{kind}"), name, peer)
-    if arguments.dump:
-        compare(arguments.dump, "gensim", gensim_dump)
+def print_readers(given: Workload) -> None:
+    inputs = Inputs(parallel=given.news) if given.data else Inputs(comparable=SAMPLE)
+    texts = [re.sub(r"[\0- ]+", " ", each.text).strip() for each in read_texts("en", "id", inputs)]
+    pairs = [pair for pair in dict(zip(texts[::2], texts[1::2], strict=True)).items() if all(pair)]
+    for size in SIZES:
+        print_header(f"Reading {len(pairs[:size]):,} pairs", *COLUMNS)
+        with TemporaryDirectory() as folder:
+            save(Path(folder), pairs[:size])
+            for kind, name, peer in PEERS:
+                compare(Path(folder, f"a.{kind}"), name, peer)
 
 
 if __name__ == "__main__":
-    main()
+    print_header("Reading", *COLUMNS)
+    compare(Path(sys.argv[1]), "gensim", gensim_dump)

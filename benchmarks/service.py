@@ -1,71 +1,51 @@
-"""One worker with default settings, beside an empty FastAPI route and FastAPI over a flat FAISS index.
+"""One worker with default settings, beside an empty FastAPI route and FastAPI over a flat FAISS index."""
 
-    python -m benchmarks.service STORE [--pair en de]
-
-If STORE does not exist, a synthetic pair of 200,000 words a side is published there first. Needs `wrk`.
-"""
-
-import argparse
 import json
 import random
 import sys
 from contextlib import AbstractContextManager
-from itertools import accumulate
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
 
-from benchmarks.measuring import resident_gigabytes
-from benchmarks.service_rig import (
-    DIMENSIONS,
-    LEXBRIDGE,
-    Load,
-    Server,
-    load,
-    private_megabytes,
-    started,
-    synthetic_lexicon,
-    worker_pids,
-)
-from lexbridge.cli.evaluate import markdown_table
-from lexbridge.models.store import Store
-from lexbridge.training.publish import publish
+from benchmarks.measuring import print_header, print_row, resident_gigabytes
+from benchmarks.service_rig import LEXBRIDGE, Load, Server, load, private_megabytes, started, worker_pids
+from benchmarks.subject import COLLECTION, Subject, as_in_text
 
-SYNTHETIC_WORDS = 200_000
-ROUNDS = 5
-EMPTY, FLAT = "empty FastAPI route", "flat FAISS index"
-KNOWN, UNKNOWN, DEEP = "/translate", "unknown word", "k=50"
-DEPENDENT = "/translate with a dependency"
-EXPAND, EXPAND_RARE, BATCH = "/expand, as in text", "/expand, random words", "batch of 1,000"
-SKIPPED_COMMONEST = 200  # mostly function words, which cost a query nothing
+ROUNDS = 3
+EMPTY, FLAT = "Peer: an empty FastAPI route", "Peer: FastAPI over a flat FAISS index"
+KNOWN, MISSPELT, DEEP = "`/translate`", "`/translate`, a misspelt word", "`/translate`, k=50"
+DEPENDENT, DETAILED = "`/translate` with a FastAPI dependency", "`/translate` with all details"
+SUGGEST, BATCH = "`/suggest`", "A batch of 1,000 words"
+EXPAND, EXPAND_IN = "`/expand`, ten words drawn by Zipf's law", "`/expand` with a collection"
+
+Cases = dict[str, tuple[Server, list[str]]]
 
 
 def request_mixes(src: str, tgt: str, words: list[str]) -> dict[str, list[str]]:
     chance = random.Random(0)
     pair = {"src": src, "tgt": tgt}
 
-    def get(word: str, k: int = 5) -> str:
-        return "/translate?" + urlencode(pair | {"word": word, "k": k})
+    def get(path: str, **parameters: object) -> str:
+        return f"{path}?{urlencode(pair | parameters)}"
 
     def post(path: str, **fields: object) -> str:
         return f"{path}\t{json.dumps(pair | fields)}"
-
-    def query(chosen: list[str]) -> str:
-        return post("/expand", query=" ".join(chosen), syntax="lucene")
 
     def mistype(word: str) -> str:
         position = chance.randrange(len(word))
         return word[:position] + chance.choice("qxy") + word[position:]
 
-    known, content = set(words), words[SKIPPED_COMMONEST:]
-    zipf = list(accumulate(1 / rank for rank, _ in enumerate(content, SKIPPED_COMMONEST)))
-    typos = (mistype(word) for word in chance.choices(words, k=10_000))
+    known, some, queries = set(words), chance.choices(words, k=10_000), as_in_text(words, 20_000, 10)
+    details = "forms,back_translations,frequency,evidence,examples"
     return {
-        KNOWN: [get(word) for word in chance.choices(words, k=100_000)],
-        UNKNOWN: [get(typo) for typo in typos if typo not in known],
-        DEEP: [get(word, k=50) for word in chance.choices(words, k=10_000)],
-        EXPAND: [query(chance.choices(content, cum_weights=zipf, k=10)) for _ in range(20_000)],
-        EXPAND_RARE: [query(chance.choices(words, k=10)) for _ in range(20_000)],
+        KNOWN: [get("/translate", word=word) for word in chance.choices(words, k=100_000)],
+        MISSPELT: [get("/translate", word=typo) for typo in map(mistype, some) if typo not in known],
+        DEEP: [get("/translate", word=word, k=50) for word in some],
+        DETAILED: [get("/translate", word=word, include=details) for word in some],
+        SUGGEST: [get("/suggest", prefix=word[:3]) for word in some],
+        EXPAND: [post("/expand", query=query) for query in queries],
+        EXPAND_IN: [post("/expand", query=query, collection=COLLECTION) for query in queries],
         BATCH: [post("/translate", words=chance.choices(words, k=1_000)) for _ in range(200)],
     }
 
@@ -75,75 +55,50 @@ def peer(name: str, **variables: str) -> AbstractContextManager[Server]:
     return started([*uvicorn, f"benchmarks.service_peers:{name}"], "/docs", **variables)
 
 
-def serving(store: Path, workers: int) -> AbstractContextManager[Server]:
-    return started([*LEXBRIDGE, "serve", "--store", str(store), "--workers", str(workers)], "/ready")
+def serving(store: Path, workers: int, **variables: str) -> AbstractContextManager[Server]:
+    command = [*LEXBRIDGE, "serve", "--store", str(store), "--workers", str(workers)]
+    return started(command, "/ready", **variables)
 
 
-def measure_rates(
-    store: Path, mixes: dict[str, list[str]], words: int, rounds: int
-) -> tuple[dict[str, list[Load]], dict[str, float]]:
-    """Each case's rounds, and its server's memory. Cases take turns, so that noise favours none."""
-    with (
-        peer("empty") as empty,
-        peer("flat_index", WORDS=str(words), DIMENSIONS=str(DIMENSIONS)) as flat,
-        peer("with_dependency", LEXBRIDGE_STORE=str(store)) as dependent,
-        serving(store, workers=1) as ours,
-    ):
-        print(f"Ready in {ours.ready_seconds:.2f} s with one worker")
-        cases = {FLAT: (flat, mixes[KNOWN]), EMPTY: (empty, mixes[KNOWN])}
-        cases |= {name: (ours, requests) for name, requests in mixes.items()}
-        cases[DEPENDENT] = dependent, mixes[KNOWN]
-        runs: dict[str, list[Load]] = {name: [] for name in cases}
-        for number in range(rounds):
-            print(f"Round {number + 1} of {rounds}", file=sys.stderr)
-            for name, (server, requests) in cases.items():
-                # The flat index has one client, so that no backlog runs on into the next case.
-                runs[name].append(load(server.url, requests, 2, 1 if name in (BATCH, FLAT) else 16))
-        memory = {name: resident_gigabytes(server.pid) for name, (server, _) in cases.items()}
+def take_turns(cases: Cases) -> dict[str, list[Load]]:
+    """Each case's rounds. They alternate, so that noise favours none."""
+    runs: dict[str, list[Load]] = {name: [] for name in cases}
+    for _ in range(ROUNDS):
+        for name, (server, requests) in cases.items():
+            # The slowest have one client, so that no backlog runs on into the next case.
+            runs[name].append(load(server.url, requests, 2, 1 if name in (BATCH, FLAT) else 16))
     if failed := [name for name, loads in runs.items() if any(run.failed for run in loads)]:
         raise SystemExit(f"Requests failed: {', '.join(failed)}")
-    return runs, memory
+    return runs
 
 
-def measure_workers(store: Path, mixes: dict[str, list[str]]) -> None:
-    with serving(store, workers=2) as server:
-        for requests in mixes.values():
-            load(server.url, requests, 1)
-        memory = " and ".join(f"{private_megabytes(pid):.0f}" for pid in worker_pids(server))
-        print(f"Ready in {server.ready_seconds:.2f} s with two workers; after load they hold {memory} MB")
+def median_rate(runs: list[Load]) -> float:
+    return median(run.rate for run in runs)
 
 
-def ensure_store(store: Path) -> Path:
-    if not store.exists():
-        print("Publishing a synthetic pair", file=sys.stderr)
-        publish(synthetic_lexicon(SYNTHETIC_WORDS), store)
-    return store
-
-
-def service_table(store: Path, src: str, tgt: str, rounds: int = ROUNDS) -> str:
-    lexicon = Store(store).lexicon(src, tgt)
-    mixes = request_mixes(src, tgt, [entry.word for entry in lexicon.entries(k=1)])
-    results, memory = measure_rates(store, mixes, len(lexicon.target), rounds)
-    measure_workers(store, mixes)
-    rates = {name: median(run.rate for run in runs) for name, runs in results.items()}
-    rows = [
-        ["Request", "A second", "Of the empty route", "Times the flat index", "p99", "Worst p99", "Memory"]
-    ]
-    for name, runs in results.items():
-        ratios = f"{rates[name] / rates[EMPTY]:.0%}", f"{rates[name] / rates[FLAT]:.0f}"
-        tails = (f"{figure(run.p99_ms for run in runs):.1f} ms" for figure in (median, max))
-        rows.append([name, f"{rates[name]:,.0f}", *ratios, *tails, f"{memory[name]:.2f} GB"])
-    return markdown_table(rows)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("store", type=Path)
-    parser.add_argument("--pair", nargs=2, default=["en", "de"])
-    parser.add_argument("--rounds", type=int, default=ROUNDS)
-    arguments = parser.parse_args()
-    print(service_table(ensure_store(arguments.store), *arguments.pair, rounds=arguments.rounds))
-
-
-if __name__ == "__main__":
-    main()
+def print_routes(subject: Subject) -> None:
+    mixes, target = request_mixes(subject.src, subject.tgt, subject.words), subject.lexicon.target
+    shape = {"WORDS": str(len(target)), "DIMENSIONS": str(target.index.vectors(0, 1).shape[1])}
+    with subject.copy() as store:
+        with (
+            peer("empty") as empty,
+            peer("flat_index", **shape) as flat,
+            peer("with_dependency", LEXBRIDGE_STORE=str(store)) as dependent,
+            serving(store, workers=1) as ours,
+        ):
+            cases = {EMPTY: (empty, mixes[KNOWN]), FLAT: (flat, mixes[KNOWN])}
+            cases |= {name: (ours, requests) for name, requests in mixes.items()}
+            cases[DEPENDENT] = dependent, mixes[KNOWN]
+            print_header(f"Request, on {subject}", "A second", "Of the empty route", "p99", "Memory")
+            for name, runs in (results := take_turns(cases)).items():
+                rate, memory = median_rate(runs), resident_gigabytes(cases[name][0].pid)
+                share, p99 = rate / median_rate(results[EMPTY]), median(run.p99_ms for run in runs)
+                print_row(name, f"{rate:,.0f}", f"{share:.0%}", f"{p99:.1f} ms", f"{memory:.2f} GB")
+        with serving(store, workers=2) as two:
+            for requests in mixes.values():
+                load(two.url, requests, 1)
+            held = " and ".join(f"{private_megabytes(pid):.0f}" for pid in worker_pids(two))
+    print(
+        f"\nOne worker is ready in {ours.ready_seconds:.2f} s, and two in {two.ready_seconds:.2f} s. "
+        f"After load, the two hold {held} MB beside the mapped files."
+    )

@@ -1,109 +1,121 @@
-"""`make bench`: each headline figure beside its peer, in one run. docs/results.md describes the inputs.
+"""`make bench`: the targets for speed and size, and then every command, call and route.
 
-Rows whose inputs are not given are left out.
+docs/results.md describes the inputs. A part whose inputs are not given is left out. Needs Linux and wrk.
 """
 
 import argparse
 import shutil
 import sys
-from collections.abc import Iterator
+import traceback
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks.command import command_table
-from benchmarks.measuring import measure
-from benchmarks.repeated_corpus import repeat_corpus
-from benchmarks.service import ensure_store, service_table
-from benchmarks.service_rig import LEXBRIDGE
-from benchmarks.training import Gold, Result, VecMap, lexbridge
-from lexbridge.cli.evaluate import markdown_table
+from benchmarks import runs, search_speed, targets
+from benchmarks.calls import print_lookups, print_store_calls
+from benchmarks.commands import print_commands
+from benchmarks.measuring import print_header
+from benchmarks.readers import print_readers
+from benchmarks.review import print_review
+from benchmarks.service import print_routes
+from benchmarks.subject import COLLECTION, Subject, as_in_text
+from benchmarks.workload import NotGivenError, Workload
 
-COPIES = 10
-
-
-class Row(NamedTuple):
-    work: str
-    ours: Result
-    peer_name: str
-    peer: Result | None
+Part = Callable[[Workload], None]
 
 
-def gold(data: Path, tgt: str) -> Gold:
-    return Gold(data / f"gold/en-{tgt}.train.tsv", data / f"gold/en-{tgt}.test.tsv")
+class Group(NamedTuple):
+    header: tuple[str, ...]
+    """Of the one table that the parts are rows of. Empty where each prints its own."""
+    parts: dict[str, Part]
 
 
-def articles(data: Path) -> list[Path]:
-    return [data / f"comparable/en-ar/{language}.jsonl.gz" for language in ("en", "ar")]
+def on_each_lexicon(print_table: Callable[[Subject], None]) -> Part:
+    def part(given: Workload) -> None:
+        for subject in given.subjects:
+            print_table(subject)
+
+    return part
 
 
-def training_rows(data: Path, vectors: Path | None, vecmap: VecMap | None, folder: Path) -> Iterator[Row]:
-    arabic, german = gold(data, "ar"), gold(data, "de")
-    ours = lexbridge("en", "ar", ["--comparable", *articles(data)], folder / "text", arabic)
-    peer = vecmap and vecmap.from_text("en", "ar", articles(data), arabic)
-    yield Row("en-ar articles", ours, "gensim and VecMap", peer)
-    if vectors:
-        files = [vectors / "en.vec", vectors / "de.vec"]
-        ours = lexbridge(
-            "en", "de", ["--vectors", *files, "--dictionary", german.train], folder / "store", german
-        )
-        yield Row("en-de vectors, dictionary", ours, "VecMap", vecmap and vecmap.supervised(files, german))
-        ours = lexbridge("en", "de", ["--vectors", *files], folder / "alone", german)
-        yield Row("en-de vectors alone", ours, "VecMap", vecmap and vecmap.identical(files))
+def print_collections(subject: Subject) -> None:
+    print(f"\nCollections, on {subject}\n")
+    search_speed.add(subject.tgt, str(subject.documents))
+    queries = subject.folder / "queries.tsv"
+    queries.write_text("".join(f"-\t{text}\n" for text in as_in_text(subject.words, 1_000, 4)), "utf-8")
+    with subject.copy() as store:
+        search_speed.serve(str(store), subject.src, subject.tgt, COLLECTION, str(queries))
 
 
-def cells(result: Result | None) -> list[str]:
-    if result is None:
-        return [""] * 3
-    time, memory = f"{result.cost.seconds:,.0f} s", f"{result.cost.gigabytes:.2f} GB"
-    return (
-        [f"over {time}", memory, ""] if result.accuracy is None else [time, memory, f"{result.accuracy:.1f}"]
-    )
+GROUPS = {
+    "targets": Group(targets.HEADER, targets.ROWS),
+    "training": Group(runs.HEADER, runs.ROWS),
+    "interfaces": Group(
+        (),
+        {
+            "readers": print_readers,
+            "commands": on_each_lexicon(print_commands),
+            "lookups": on_each_lexicon(print_lookups),
+            "store": on_each_lexicon(print_store_calls),
+            "routes": on_each_lexicon(print_routes),
+            "review": on_each_lexicon(print_review),
+            "collections": on_each_lexicon(print_collections),
+        },
+    ),
+}
 
 
-def training_table(rows: list[Row]) -> str:
-    table = [["Work", "Time", "Memory", "P@1", "Peer's time", "Memory", "P@1", "Times faster"]]
-    for work, ours, _, peer in rows:
-        ratio = f"{peer.cost.seconds / ours.cost.seconds:.1f}" if peer else ""
-        table.append([work, *cells(ours), *cells(peer), ratio])
-    return markdown_table(table)
-
-
-def scale_table(data: Path, once: Result, folder: Path) -> str:
-    texts = [folder / original.name for original in articles(data)]
-    for original, repeated in zip(articles(data), texts, strict=True):
-        repeat_corpus(original, COPIES, repeated)
-    large = lexbridge("en", "ar", ["--comparable", *texts], folder / "large", gold(data, "ar"))
-    row = [f"en-ar articles, {COPIES} copies", *cells(large), f"{large.cost.seconds / once.cost.seconds:.1f}"]
-    return markdown_table([["Work", "Time", "Memory", "P@1", "Times as long as one copy"], row])
+def run(given: Workload, only: list[str]) -> list[str]:
+    """Gives the names of the parts that failed. The others run all the same."""
+    failed = []
+    for group, (header, parts) in GROUPS.items():
+        chosen = [name for name in parts if not only or group in only or name in only]
+        if chosen and header:
+            print_header(*header)
+        for name in chosen:
+            try:
+                parts[name](given)
+            except NotGivenError as error:
+                print(f"{name} is left out: it needs {error}.", file=sys.stderr)
+            except (Exception, SystemExit):
+                traceback.print_exc()
+                failed.append(name)
+    return failed
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="a folder with comparable/en-ar/ and gold/")
-    parser.add_argument("--vectors", type=Path, help="a folder with en.vec and de.vec; needs --data")
-    parser.add_argument("--vecmap", type=Path, help="a checkout of VecMap")
-    given = parser.parse_args()
-    needed = [*articles(given.data), *vars(gold(given.data, "ar")).values()] if given.data else []
-    needed += [given.vectors / "en.vec", given.vectors / "de.vec"] if given.vectors else []
-    needed += [given.vecmap / "map_embeddings.py"] if given.vecmap else []
-    if missing := [str(path) for path in needed if not path.exists()] + ["wrk"] * (not shutil.which("wrk")):
+    listed = "\n".join(f"{name}: {' '.join(group.parts)}" for name, group in GROUPS.items())
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog=f"Groups and parts:\n{listed}",
+        formatter_class=argparse.RawTextHelpFormatter,
+    )
+    parser.add_argument("only", nargs="*", metavar="PART", help="groups or parts to run; by default, all")
+    paths = {
+        "data": "a folder with comparable/en-ar/, parallel/ and gold/",
+        "vectors": "a folder with en.vec and de.vec",
+        "vecmap": "a checkout of VecMap",
+        "eflomal": "eflomal-align, in an environment of its own since it is under the GPL",
+        "baseline": "the lexbridge command of the last release that wrote format 1",
+    }
+    for name, description in paths.items():
+        parser.add_argument(f"--{name}", type=Path, help=description)
+    parser.add_argument("--words", type=int, default=200_000, help="a side, of the made-up large lexicon")
+    parser.add_argument(
+        "--store", nargs=3, metavar=("STORE", "SRC", "TGT"), help="time the interfaces on this"
+    )
+    options = vars(parser.parse_args())
+    only = options.pop("only")
+    if unknown := set(only).difference(GROUPS, *(group.parts for group in GROUPS.values())):
+        parser.error(f"there is no part {', '.join(unknown)}. There are:\n{listed}")
+    missing = [str(path) for name in paths if (path := options[name]) and not path.exists()]
+    if missing := missing + ["wrk"] * (not shutil.which("wrk")):
         parser.error(f"missing: {', '.join(missing)}")
 
-    with TemporaryDirectory() as name:
-        folder, rows = Path(name), []
-        if given.data:
-            measure([*LEXBRIDGE, "demo", "--seed-store", folder / "demo"])  # compiles the kernels
-            vecmap = given.vecmap and VecMap(given.vecmap, folder)
-            rows = list(training_rows(given.data, given.vectors, vecmap, folder))
-            print(training_table(rows), end="\n\n", flush=True)
-        else:
-            print("With no DATA, training is not timed and the lexicon is synthetic.", file=sys.stderr)
-        store = ensure_store(folder / "store")
-        print(service_table(store, "en", "de"), end="\n\n", flush=True)
-        print(command_table(store, "en", "de"), end="\n\n", flush=True)
-        if rows:
-            print(scale_table(given.data, rows[0].ours, folder))
+    with TemporaryDirectory() as folder:
+        if failed := run(Workload(Path(folder), **options), only):
+            sys.exit(f"Failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.config import JsonDict
 
 from lexbridge.app.errors import ERRORS, RefusalError, documented
 from lexbridge.app.keys import offered_key
@@ -22,14 +23,29 @@ from lexbridge.models.storage.corrections import Direction
 WRITE_ERRORS = ERRORS | documented({403: "Writing is off, or the key is not a write key."})
 
 
+# `corrections.checked` applies these rules, with clearer messages than a failed pattern gives.
+_NO_CONTROLS: JsonDict = {"pattern": r"^[^\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffe\uffff]*$"}
+_FILLED: JsonDict = {"pattern": r"\S"}
+_OF_ONE_WORD: JsonDict = {"action": {"enum": ["not-a-term", "note", "forget"]}}
+_ENOUGH_WORDS: JsonDict = {
+    "anyOf": [
+        {"required": ["target"], "properties": {"source": _FILLED, "target": _FILLED}},
+        {"required": ["target"], "properties": _OF_ONE_WORD | {"target": _FILLED}},
+        {"properties": _OF_ONE_WORD | {"source": _FILLED}},
+    ]
+}
+
+Text = Annotated[str, Field(json_schema_extra=_NO_CONTROLS)]
+
+
 class Change(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", json_schema_extra=_ENOUGH_WORDS)
 
     action: Literal["approve", "pin", "block", "not-a-term", "note", "forget"]
-    source: str = Field(max_length=LONGEST_WORD, examples=["hospital"])
-    target: str = Field("", max_length=LONGEST_WORD, description="Empty for a word.", examples=["klinik"])
+    source: Text = Field(max_length=LONGEST_WORD, examples=["hospital"])
+    target: Text = Field("", max_length=LONGEST_WORD, description="Empty for a word.", examples=["klinik"])
     direction: Direction = Field("forward", description="`forward-only` holds from `src` to `tgt` alone.")
-    note: str = Field("", max_length=LONGEST_NOTE)
+    note: Text = Field("", max_length=LONGEST_NOTE)
 
 
 class Rule(Change):

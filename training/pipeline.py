@@ -23,7 +23,7 @@ from lexbridge.training.readers.inputs import Inputs
 from lexbridge.training.report import read_gold, write_report
 from lexbridge.training.runtime import progress
 from lexbridge.training.runtime.fingerprints import input_checksums
-from lexbridge.training.runtime.memory import release_freed_memory
+from lexbridge.training.runtime.memory import release_freed_memory, seldom_collecting
 from lexbridge.training.runtime.stages import Stages, recording_notes
 from lexbridge.training.runtime.workers import Executor, WorkerError, working
 from lexbridge.training.runtime.workers.cluster import cluster_executor
@@ -68,7 +68,7 @@ def train(
     src, tgt = language_tag(src), language_tag(tgt)
     pair = PairFolder.of(store, src, tgt, name)
     method = method_named(method)() if isinstance(method, str) else method
-    with recording_notes() as notes:
+    with recording_notes() as notes, seldom_collecting():
         check_inputs(src, tgt, inputs)
         method.check(inputs)
         _check_writable(pair)

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexbridge.models.arrays import Floats, unit_rows
+from lexbridge.models.arrays import Floats
 from lexbridge.training.linalg.factorising import times_dense
-from lexbridge.training.linalg.mapping import Maps
+from lexbridge.training.linalg.mapping import Maps, unit_product
 from lexbridge.training.linalg.pairs import Pairs, log_softmax
 from lexbridge.training.linalg.space import Space, similarities
 from lexbridge.training.runtime.kernels import in_threads
@@ -28,7 +28,7 @@ def contrastive_maps(source: Floats, target: Floats, trusted: Pairs, hard_negati
     maps = [np.eye(source.shape[1], dtype=np.float32) for _ in vectors]
     velocities = [np.zeros_like(mapping) for mapping in maps]
     for _ in range(_STEPS):
-        mapped = list(in_threads(lambda side: unit_rows(vectors[side] @ maps[side]), (0, 1)))
+        mapped = list(map(unit_product, vectors, maps))
         scores = (
             similarities(Space.of(mapped[0]), Space.of(mapped[1]), pairs.sources, pairs.targets)
             / _TEMPERATURE
@@ -38,12 +38,15 @@ def contrastive_maps(source: Floats, target: Floats, trusted: Pairs, hard_negati
             surplus += asks * np.exp(log_softmax(scores, words))
             surplus[is_right] -= np.exp(log_softmax(scores[is_right], words[is_right]))
         pull = pairs.matrix(surplus, shape)
-        for side, pushed in enumerate(
-            (times_dense(pull, mapped[1]), times_dense(csr_array(pull.T), mapped[0]))
-        ):
-            # Only the part across a vector turns it.
-            pushed -= mapped[side] * (pushed * mapped[side]).sum(1, keepdims=True)
-            gradient = vectors[side].T @ pushed
+        pushes = times_dense(pull, mapped[1]), times_dense(csr_array(pull.T), mapped[0])
+        gradients = in_threads(lambda side: _gradient(*side), zip(vectors, mapped, pushes, strict=True))
+        for side, gradient in enumerate(gradients):
             velocities[side] = _MOMENTUM * velocities[side] + gradient / (np.linalg.norm(gradient) + 1e-12)
             maps[side] -= _STEP_SIZE * len(gradient) ** 0.5 * velocities[side]
     return maps[0], maps[1]
+
+
+def _gradient(vectors: Floats, mapped: Floats, pushed: Floats) -> Floats:
+    # Only the part across a vector turns it.
+    pushed -= mapped * np.einsum("ij,ij->i", pushed, mapped)[:, None]
+    return vectors.T @ pushed

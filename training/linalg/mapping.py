@@ -3,17 +3,45 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lexbridge.models.arrays import Floats, unit_rows
+from lexbridge.models.arrays import Floats, Mask, unit_rows
+from lexbridge.training.runtime.kernels import blocks, in_threads, kernel
 
 Maps = tuple[Floats, Floats]
 """Right-hand factors for the source and the target vectors."""
 
 
 def normalise(vectors: Floats) -> Floats:
-    """Centre the rows and scale them to length 1, so that neither an offset nor length matters."""
-    unit = unit_rows(vectors - vectors.mean(0))
-    unit -= unit.mean(0)
-    return unit_rows(unit)
+    """Centre the rows and scale them to length 1, so that neither an offset nor length matters.
+
+    A row of zeros is a word without a vector, and stays so.
+    """
+    unit, has = vectors.astype(np.float32), vectors.any(1)
+    for _ in range(2):
+        _centre_and_scale(unit, has, unit.sum(0) / np.float32(max(1, has.sum())))
+    return unit
+
+
+@kernel
+def _centre_and_scale(vectors: Floats, has: Mask, mean: Floats) -> None:
+    for word in np.flatnonzero(has):
+        row, square = vectors[word], np.float32(0)
+        for dimension in range(len(row)):
+            row[dimension] -= mean[dimension]
+            square += row[dimension] * row[dimension]
+        length = max(np.sqrt(square), np.float32(1e-12))
+        for dimension in range(len(row)):
+            row[dimension] /= length
+
+
+def unit_product(vectors: Floats, mapping: Floats) -> Floats:
+    """`vectors @ mapping` in rows of length 1, on all cores."""
+    moved = np.empty((len(vectors), mapping.shape[1]), np.float32)
+
+    def move(rows: slice) -> None:
+        moved[rows] = unit_rows(vectors[rows] @ mapping)
+
+    list(in_threads(move, blocks(len(vectors), 2_048)))
+    return moved
 
 
 def orthogonal_maps(source: Floats, target: Floats) -> Maps:

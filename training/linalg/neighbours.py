@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from lexbridge.models.arrays import NO_WORD, Floats, Ids
-from lexbridge.training.linalg.search import Searched, search_all, search_clusters, searchable
+from lexbridge.training.linalg.search import PROBES, Searched, search_all, search_clusters, searchable
 from lexbridge.training.linalg.space import Space
 from lexbridge.training.linalg.top_k import Neighbours
 
@@ -65,10 +65,12 @@ def match(
     neighbours: int = 10,
     hubness_among: int | None = None,
     exact_within: int | None = None,
+    probes: int = PROBES,
 ) -> Matches:
     """The k best words by CSLS, both ways. Rows are commonest first.
 
-    With `exact_within`, a pair with a rarer word is only compared when the two lie in nearby clusters.
+    With `exact_within`, a pair with a rarer word is compared only if one of the two lies in the other's
+    `probes` nearest clusters.
     """
     with _searchable(source, target) as (sources, targets):
         terms = _hubness(sources, targets, neighbours, hubness_among)
@@ -76,8 +78,8 @@ def match(
         found = Neighbours.empty(sources.words, k), Neighbours.empty(targets.words, k)
         search_all(sources.first(exact_within), targets.first(exact_within), *found)
         if exact_within is not None and exact_within < max(sources.words, targets.words):
-            search_clusters(sources, targets, found[0], found[1])
-            search_clusters(targets, sources, found[1], found[0])
+            search_clusters(sources, targets, found[0], found[1], probes)
+            search_clusters(targets, sources, found[1], found[0], probes)
     return Matches(*found, *terms)
 
 

@@ -7,9 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from lexbridge.models.arrays import NO_WORD, Counts, Floats, Ids, Mask
+from lexbridge.training.linalg.sorting import positions_by_word
 from lexbridge.training.linalg.space import Space, similarities
 from lexbridge.training.linalg.top_k import Neighbours
-from lexbridge.training.runtime.kernels import in_threads
+from lexbridge.training.runtime.kernels import in_threads, kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,9 +21,15 @@ class Pairs:
     @classmethod
     def union(cls, *parts: "Pairs") -> "Pairs":
         """Each pair once, ordered by source and then target."""
-        codes = np.sort(np.concatenate([np.zeros(0, np.int64), *(part.codes for part in parts)]))
-        codes = codes[np.diff(codes, prepend=-1) > 0]
-        return cls((codes >> 32).astype(np.int32), codes.astype(np.int32))
+        codes = np.concatenate([np.zeros(0, np.int64), *(part.codes for part in parts)])
+        codes.sort()
+        is_new = np.ones(len(codes), bool)
+        is_new[1:] = codes[1:] != codes[:-1]
+        return cls._decoded(codes[is_new])
+
+    @staticmethod
+    def _decoded(codes: Counts) -> "Pairs":
+        return Pairs((codes >> 32).astype(np.int32), codes.astype(np.int32))
 
     @classmethod
     def among(cls, forward: Neighbours, backward: Neighbours) -> "Pairs":
@@ -47,7 +54,7 @@ class Pairs:
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return zip(self.sources.tolist(), self.targets.tolist(), strict=True)
 
-    def __getitem__(self, chosen: Mask | Counts | slice) -> "Pairs":
+    def __getitem__(self, chosen: Mask | Counts | Ids | slice) -> "Pairs":
         return Pairs(self.sources[chosen], self.targets[chosen])
 
     @property
@@ -56,12 +63,15 @@ class Pairs:
 
     @property
     def codes(self) -> Counts:
-        return self.sources.astype(np.int64) << 32 | self.targets
+        codes = self.sources.astype(np.int64)
+        codes <<= 32
+        codes |= self.targets
+        return codes
 
     def distinct(self) -> tuple["Pairs", Counts]:
         """Each pair once, in the order of `union`, and each one's place among those."""
-        _, first, which = np.unique(self.codes, return_index=True, return_inverse=True)
-        return self[first], which
+        codes, which = np.unique(self.codes, return_inverse=True)
+        return self._decoded(codes), which
 
     def within(self, words: int) -> "Pairs":
         """The pairs of each side's commonest words."""
@@ -70,13 +80,10 @@ class Pairs:
     def reversed(self) -> "Pairs":
         return Pairs(self.targets, self.sources)
 
-    def positions_of(self, wanted: "Pairs") -> Counts:
-        """Where each wanted pair stands in this list, or `NO_WORD`."""
-        codes, wanted_codes = self.codes, wanted.codes
-        order = np.append(np.argsort(codes, stable=True), NO_WORD)
-        ordered = np.append(codes, -1)[order]
-        places = np.searchsorted(ordered[:-1], wanted_codes)
-        return np.where(ordered[places] == wanted_codes, order[places], NO_WORD)
+    def positions_of(self, wanted: "Pairs") -> Ids:
+        """Where each wanted pair stands in this list, or `NO_WORD`. A wanted pair may hold `NO_WORD`."""
+        shape = int(self.sources.max(initial=0)) + 1, int(self.targets.max(initial=0)) + 1
+        return _positions(self.sides, shape, wanted.sides)
 
     def are_in(self, other: "Pairs") -> Mask:
         return np.asarray(other.positions_of(self) != NO_WORD)
@@ -108,5 +115,27 @@ class Pairs:
 def log_softmax(scores: Floats, groups: Ids) -> Floats:
     """Of the scores that share a group."""
     # Log odds span far less than a double's exponent, so one shift serves every group.
-    shifted = scores.astype(np.float64) - scores.max(initial=0)
-    return np.asarray(shifted - np.log(np.bincount(groups, np.exp(shifted)) + 1e-300)[groups], np.float32)
+    shift = np.float64(scores.max(initial=0))
+    powers = np.subtract(scores, shift)
+    log_totals = np.log(np.bincount(groups, np.exp(powers, out=powers)) + 1e-300) + shift
+    return np.asarray(scores - log_totals.astype(np.float32)[groups], np.float32)
+
+
+@kernel
+def _positions(listed: tuple[Ids, Ids], shape: tuple[int, int], wanted: tuple[Ids, Ids]) -> Ids:
+    """A source at a time: its listed targets are marked in a row, where the wanted ones are looked up."""
+    order, starts = positions_by_word(listed[0], shape[0])
+    sources, targets = np.full(len(wanted[0]), shape[0], np.int32), wanted[1]
+    for pair, source in enumerate(wanted[0]):
+        if 0 <= source < shape[0] and 0 <= targets[pair] < shape[1]:
+            sources[pair] = source
+    wanted_order, wanted_starts = positions_by_word(sources, shape[0] + 1)
+    row, positions = np.full(shape[1], NO_WORD, np.int32), np.full(len(sources), NO_WORD, np.int32)
+    for source in range(shape[0]):
+        for at in range(starts[source], starts[source + 1]):
+            row[listed[1][order[at]]] = order[at]
+        for at in range(wanted_starts[source], wanted_starts[source + 1]):
+            positions[wanted_order[at]] = row[targets[wanted_order[at]]]
+        for at in range(starts[source], starts[source + 1]):
+            row[listed[1][order[at]]] = NO_WORD
+    return positions

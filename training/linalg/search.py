@@ -18,11 +18,12 @@ from lexbridge.training.runtime import progress
 from lexbridge.training.runtime.kernels import blocks, kernel, one_blas_thread
 from lexbridge.training.runtime.workers import Stored, parallel_map, sharing, worker_count
 
+PROBES = 24
+
 _TILE_ROWS, _TILE_COLUMNS = 512, 2048
 _LEAST_TASK_CELLS = 4_000_000
 _MOST_TASKS = 8
 _CLUSTER_SIZE = 256
-_CLUSTERS_PROBED = 24
 _PROBED_FIRST = 4
 _SAMPLED_PER_CLUSTER = 48
 
@@ -75,16 +76,18 @@ def search_all(source: Searched, target: Searched, forward: Neighbours, backward
         backward.offer(pairs.sources, pairs.targets + first, scores)
 
 
-def search_clusters(queries: Searched, members: Searched, own: Neighbours, other: Neighbours) -> None:
-    """Compares each query with the members of its nearest clusters, and offers what it finds to both sides.
+def search_clusters(
+    queries: Searched, members: Searched, own: Neighbours, other: Neighbours, probes: int = PROBES
+) -> None:
+    """Compares each query with the members of its `probes` nearest clusters, and offers both sides the best.
 
     This is an inverted file, by the dense part alone. FAISS's takes a query at a time, where this takes all
     of a cluster's queries in one matrix product: `benchmarks/neighbours.py` compares the two.
     """
     with searchable(Space.of(_centres(members))) as centres:
         held = _by_cluster(_nearest(members, centres, 1), centres.words)
-        probed = _nearest(queries, centres, min(_CLUSTERS_PROBED, centres.words))
-    shares = _shares(queries.words, _CLUSTER_SIZE * _CLUSTERS_PROBED)
+        probed = _nearest(queries, centres, min(probes, centres.words))
+    shares = _shares(queries.words, _CLUSTER_SIZE * probes)
     tasks = [_Task(share, list(_probes(probed[share], held))) for share in shares]
     for first, (found, _) in _results(queries, members, (own.ids.shape[1], 0), tasks):
         pairs, scores = Pairs.listed_in(found)

@@ -1,9 +1,14 @@
-"""Sorting by a small whole number, and searching what is sorted."""
+"""Sorting by a small whole number, searching what is sorted, and finding equal rows."""
 
 import numpy as np
 
 from lexbridge.models.arrays import NO_WORD, Counts, Ids
 from lexbridge.training.runtime.kernels import kernel
+
+
+def row_hashes(rows: Ids) -> Counts:
+    """Equal for equal rows, and all but never for others. Numbers sort far more quickly than rows do."""
+    return rows @ np.random.default_rng(0).integers(1 << 62, size=rows.shape[1])
 
 
 @kernel

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from lexbridge.models.arrays import Floats, Ids, Mask
+from lexbridge.training.linalg.sorting import positions_by_word
 from lexbridge.training.runtime.kernels import blocks, in_threads, kernel
 
 
@@ -57,8 +58,10 @@ def side_by_side(spaces: list[Space]) -> Space:
 
 
 def unit_sparse_rows(matrix: csr_array, power: float = 1.0) -> csr_array:
-    """Divide each row by its length, raised to `power`."""
-    return scaled_rows(matrix, 1 / np.maximum(np.sqrt(matrix.power(2).sum(1)) ** power, 1e-12))
+    """Divide each row by its length, raised to `power`. No cell may be stored twice."""
+    # `matrix.power` would first sort each row.
+    squares = csr_array((np.square(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+    return scaled_rows(matrix, 1 / np.maximum(np.sqrt(squares.sum(1)) ** power, 1e-12))
 
 
 def scaled_rows(matrix: csr_array, factors: NDArray[np.floating]) -> csr_array:
@@ -68,14 +71,28 @@ def scaled_rows(matrix: csr_array, factors: NDArray[np.floating]) -> csr_array:
 
 def similarities(source: Space, target: Space, sources: Ids, targets: Ids) -> Floats:
     """The inner product of each listed pair. Quickest when pairs with one source stand together."""
+    if not source.sparse.nnz:
+        return _products(source, target, sources, targets)
+    # A pair costs as much as its second row is long, so one with a far longer target is turned round.
+    is_turned = np.diff(target.sparse.indptr)[targets] > 2 * np.diff(source.sparse.indptr)[sources] + 32
+    if not is_turned.any():
+        return _products(source, target, sources, targets)
+    turned = np.flatnonzero(is_turned)
+    turned = turned[positions_by_word(targets[turned], len(target))[0]]
+    products = np.empty(len(sources), np.float32)
+    products[~is_turned] = _products(source, target, sources[~is_turned], targets[~is_turned])
+    products[turned] = _products(target, source, targets[turned], sources[turned])
+    return products
 
+
+def _products(source: Space, target: Space, sources: Ids, targets: Ids) -> Floats:
     def compute(block: slice) -> Floats:
         return _pair_products(
             source.dense, target.dense, sparse_parts(source.sparse), sparse_parts(target.sparse),
             source.sparse.shape[1], sources[block], targets[block],
         )  # fmt: skip
 
-    return np.concatenate([np.zeros(0, np.float32), *in_threads(compute, blocks(len(sources), 200_000))])
+    return np.concatenate([np.zeros(0, np.float32), *in_threads(compute, blocks(len(sources), 50_000))])
 
 
 SparseParts = tuple[Ids, Ids, Floats]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from contextvars import copy_context
 from functools import cache
 from itertools import pairwise
 from typing import ParamSpec, TypeVar, cast
@@ -29,10 +30,10 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on all cores, in order."""
-    pool = ThreadPoolExecutor(usable_cores())
+    """`map` on all cores, in order. The work has the caller's workers and progress listener."""
+    pool, context = ThreadPoolExecutor(usable_cores()), copy_context()
     try:
-        yield from pool.map(work, items)
+        yield from pool.map(lambda item: context.copy().run(work, item), items)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,7 +1,23 @@
-"""Keeping a run's resident memory near what it is using."""
+"""Keeping a run's resident memory near what it is using, at little cost in time."""
 
 import ctypes
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
+@contextmanager
+def seldom_collecting() -> Iterator[None]:
+    """A run makes millions of objects and few cycles, so Python's usual collections only cost time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def release_freed_memory() -> None:

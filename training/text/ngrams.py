@@ -7,11 +7,13 @@ import numpy as np
 
 from lexbridge.models.arrays import NO_WORD, Counts, Ids, Mask
 from lexbridge.training.linalg.sorting import place_of, positions_by_word
-from lexbridge.training.runtime.kernels import kernel
+from lexbridge.training.runtime.kernels import blocks, in_threads, kernel
 from lexbridge.training.text.corpus import AFTER_BREAK, Corpus
 
 LONGEST = 6
 _FEWEST_OCCURRENCES = 2
+_MOST_OF_A_LENGTH = 1_000_000
+_TOKENS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,13 @@ class Ngrams:
 
     def find(self, corpus: Corpus, single: Ids, entry_of_node: Ids) -> Occurrences:
         """Each token as its entry in `single`, and each longer n-gram that has an entry."""
-        tokens, continues = corpus.tokens, continuing(corpus)
-        return Occurrences(
-            *_find(self._child_starts, self.last_words, entry_of_node, tokens, continues, single)
+        trie, text = (
+            (self._child_starts, self.last_words, entry_of_node),
+            (corpus.tokens, continuing(corpus), single),
         )
+        parts = blocks(len(single), _TOKENS_AT_ONCE)
+        found = in_threads(lambda part: _find(trie, text, part.start, part.stop), parts)
+        return Occurrences(*np.hstack([np.zeros((2, 0), np.int32), *found]))
 
     @cached_property
     def _child_starts(self) -> Ids:
@@ -93,16 +98,24 @@ def continuing(corpus: Corpus) -> Mask:
 
 
 def count_ngrams(corpus: Corpus, words: int, unit_offsets: Counts, fewest_units: int) -> Ngrams:
-    """The n-grams that at least that many units hold, such as documents. None crosses punctuation."""
+    """The n-grams that at least that many units hold, such as documents. None crosses punctuation.
+
+    Where too many of one length recur, the rarest go, and so do longer ones that are as rare.
+    """
     following = np.empty((len(corpus.tokens), 2), np.int32)
     following[:, 0] = np.where(continuing(corpus)[1:], np.roll(corpus.tokens, -1), NO_WORD)
     following[:, 1] = np.repeat(np.arange(len(unit_offsets) - 1), np.diff(unit_offsets))
     ends, starts = positions_by_word(corpus.tokens, words)
     levels: list[tuple[np.ndarray, ...]] = [(np.full(words, NO_WORD), np.arange(words), np.diff(starts))]
-    first = 0
+    first, fewest = 0, _FEWEST_OCCURRENCES
     for _ in range(LONGEST - 1):
         nodes = len(starts) - 1
-        parents, last_words, ends, starts = _extend(following, ends, starts, words, fewest_units)
+        parents, last_words, ends, starts = _extend(following, ends, starts, words, fewest, fewest_units)
+        if len(counts := np.diff(starts)) > _MOST_OF_A_LENGTH:
+            fewest = 1 + int(np.sort(counts)[-_MOST_OF_A_LENGTH - 1])
+            kept = counts >= fewest
+            parents, last_words, ends = parents[kept], last_words[kept], ends[np.repeat(kept, counts)]
+            starts = np.append(0, np.cumsum(counts[kept]))
         levels.append((parents + first, last_words, np.diff(starts)))
         first += nodes
     return Ngrams(*(np.concatenate(column).astype(np.int32) for column in zip(*levels, strict=True)))
@@ -110,10 +123,10 @@ def count_ngrams(corpus: Corpus, words: int, unit_offsets: Counts, fewest_units:
 
 @kernel
 def _extend(
-    following: Ids, ends: Ids, starts: Counts, words: int, fewest_units: int
+    following: Ids, ends: Ids, starts: Counts, words: int, fewest: int, fewest_units: int
 ) -> tuple[Ids, Ids, Ids, Counts]:
     """`ends` are the last positions of each n-gram's occurrences. Gives the same for the longer ones."""
-    room = len(ends) // _FEWEST_OCCURRENCES + 1
+    room = len(ends) // fewest + 1
     parents, last_words = np.empty(room, np.int32), np.empty(room, np.int32)
     new_ends, new_starts = np.empty(len(ends), np.int32), np.zeros(room + 1, np.int64)
     counts, units, last_unit = (
@@ -135,7 +148,7 @@ def _extend(
                 units[word] += last_unit[word] != unit
                 last_unit[word] = unit
         for word in met[:distinct]:
-            if counts[word] >= _FEWEST_OCCURRENCES and units[word] >= fewest_units:
+            if counts[word] >= fewest and units[word] >= fewest_units:
                 parents[found], last_words[found] = node, word
                 found += 1
         if found - first > 1:
@@ -163,20 +176,18 @@ def _children(child_starts: Ids, last_words: Ids, nodes: Ids, words: Ids) -> Ids
 
 
 @kernel
-def _find(
-    child_starts: Ids, last_words: Ids, entry_of_node: Ids, tokens: Ids, continues: Mask, single: Ids
-) -> tuple[Ids, Ids]:
-    # Pages of these that are never written take no memory.
-    entries, starts = np.empty(LONGEST * len(tokens), np.int32), np.empty(LONGEST * len(tokens), np.int32)
-    found = 0
-    for start, word in enumerate(tokens):
-        node, entry, at = int(word), single[start], start + 1
+def _find(trie: tuple[Ids, Ids, Ids], text: tuple[Ids, Mask, Ids], first: int, last: int) -> Ids:
+    """(2, occurrences): the entries and their starts."""
+    (child_starts, last_words, entry_of_node), (tokens, continues, single) = trie, text
+    occurrences, found = np.empty((2, LONGEST * (last - first)), np.int32), 0
+    for start in range(first, last):
+        node, entry, at = int(tokens[start]), single[start], start + 1
         while node != NO_WORD:
             if entry != NO_WORD:
-                entries[found], starts[found] = entry, start
+                occurrences[0, found], occurrences[1, found] = entry, start
                 found += 1
             if not continues[at]:
                 break
             node = place_of(last_words, child_starts[node], child_starts[node + 1], tokens[at])
             entry, at = entry_of_node[node], at + 1
-    return entries[:found], starts[:found]
+    return occurrences[:, :found].copy()

@@ -28,6 +28,7 @@ _LEAK_COST, _MISSING_COST = 1.5, 1.0
 _NO_PARTNER = 0.05
 """The score of the explanation that a span has no partner."""
 _LEAST_SHARE = 0.12
+_SENTENCES_AT_ONCE, _BLOCKS_IN_A_WAVE = 2_000, 50
 
 
 class Spans(NamedTuple):
@@ -78,14 +79,24 @@ def extract_phrases(source: Spans, target: Spans, links: csr_array) -> PhraseCou
     links.sort_indices()
     by_source, by_target = (np.asarray(1 / (links.sum(axis) + 0.5), np.float32) for axis in (1, 0))
     work = partial(_extract, source, target, sparse_parts(links), (by_source, by_target))
-    found = list(
-        in_threads(lambda block: work(block.start, block.stop), blocks(len(source.offsets) - 1, 2_000))
-    )
-    pairs = np.concatenate([np.zeros((0, 2), np.int32), *(part[0] for part in found)])
-    figures = np.concatenate([np.zeros((0, 4), np.float32), *(part[1] for part in found)])
-    distinct, which = Pairs(pairs[:, 0], pairs[:, 1]).distinct()
-    totals = (np.bincount(which, column, len(distinct)).astype(np.float32) for column in figures.T)
-    return PhraseCounts(distinct, *totals)
+    sentences = blocks(len(source.offsets) - 1, _SENTENCES_AT_ONCE)
+    total = Pairs.union(), np.zeros((0, 4), np.float32)
+    # In waves, since the occurrences of a long text's pairs take far more memory than their sums.
+    for wave in blocks(len(sentences), _BLOCKS_IN_A_WAVE):
+        found = in_threads(lambda block: work(block.start, block.stop), sentences[wave])
+        total = _added([total, *((Pairs(*pairs.T), figures) for pairs, figures in found)])
+    return PhraseCounts(total[0], *np.ascontiguousarray(total[1].T))
+
+
+def _added(parts: list[tuple[Pairs, Floats]]) -> tuple[Pairs, Floats]:
+    """Each pair once, with the sums of its rows of figures."""
+    sides = (np.concatenate([pairs.sides[side] for pairs, _ in parts]) for side in (0, 1))
+    distinct, which = Pairs(*sides).distinct()
+    sums = np.empty((len(distinct), 4), np.float32)
+    for column in range(sums.shape[1]):
+        values = np.concatenate([figures[:, column] for _, figures in parts])
+        sums[:, column] = np.bincount(which, values, len(distinct))
+    return distinct, sums
 
 
 @kernel

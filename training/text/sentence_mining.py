@@ -175,6 +175,8 @@ def _clear_matches(overlaps: Floats) -> list[tuple[int, int]]:
         for column in range(width):
             around = overlaps[row, column] + overlaps[row + 2, column + 2]
             score = overlaps[row + 1, column + 1] + _NEIGHBOUR_WEIGHT * around
+            if score <= min(second[row], second[height + column]):  # nearly always
+                continue
             for passage, partner in ((row, height + column), (height + column, row)):
                 if score > second[passage]:
                     second[passage] = min(score, best[passage])

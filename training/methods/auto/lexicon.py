@@ -16,15 +16,19 @@ from lexbridge.training.methods.auto.ranking.lists import ranking
 from lexbridge.training.methods.auto.ranking.selection import select
 from lexbridge.training.methods.auto.ranking.trees import Trees
 from lexbridge.training.methods.auto.second_pass import EntryCandidates
-from lexbridge.training.runtime.kernels import in_threads
+from lexbridge.training.runtime.kernels import blocks, in_threads
+from lexbridge.training.runtime.memory import release_freed_memory
 
 _COMMON_WORDS = 5_000
 
 
 def ranked_lexicon(words: WordEvidence, candidates: EntryCandidates, trees: Trees) -> Learned:
+    """Uses up the candidates' features."""
     sides, scored = candidates.sides, (score(candidates, 0, trees), score(candidates, 1, trees))
     present = {name.partition(".")[0] for name in candidates.features}
     sources = {name: column for column, name in enumerate(trees.sources) if name in present}
+    candidates.features.clear()  # they are most of the run's memory
+    release_freed_memory()
     chosen = select(sides, scored)
     members = [entries.members[each.published] for entries, each in zip(sides, chosen, strict=True)]
     vectors = [_vectors(words.vectors[side], members[side]) for side in (0, 1)]
@@ -49,11 +53,19 @@ def ranked_lexicon(words: WordEvidence, candidates: EntryCandidates, trees: Tree
 
 def _vectors(of_words: Floats, members: Ids) -> Floats:
     """A term's vector is the mean of its words'."""
-    added = members[len(of_words) :]
-    sums = of_words[added[:, 0]]
-    for words in added.T[1:]:
-        sums[words != NO_WORD] += of_words[words[words != NO_WORD]]
-    return np.concatenate([of_words, unit_rows(sums)]) if len(added) else of_words
+    if len(members) == len(of_words):
+        return of_words
+    vectors = np.empty((len(members), of_words.shape[1]), np.float32)
+
+    def fill(block: slice) -> None:
+        first, *others = members[block].T
+        sums = of_words[first]
+        for words in others:
+            sums[words != NO_WORD] += of_words[words[words != NO_WORD]]
+        vectors[block] = unit_rows(sums)
+
+    list(in_threads(fill, blocks(len(members), 2_048)))
+    return vectors
 
 
 def _hubness(ranked: Ranking, own: Floats, other: Floats) -> Floats:

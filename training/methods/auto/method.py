@@ -24,7 +24,7 @@ from lexbridge.training.runtime import progress
 from lexbridge.training.runtime.fingerprints import input_checksums
 from lexbridge.training.runtime.kernels import one_blas_thread
 from lexbridge.training.runtime.memory import release_freed_memory
-from lexbridge.training.runtime.workers import parallel_map
+from lexbridge.training.runtime.workers import compiled_work, parallel_map
 from lexbridge.training.text.alignment import LONGEST_SEGMENT
 from lexbridge.training.text.shards import ShardPair, chained, load_pair
 
@@ -52,6 +52,7 @@ class Auto(Method):
         words, listed = self.first_pass(material, model.word_ranker, seed)
         with one_blas_thread():
             candidates = entry_candidates(words, model.word_ranker, model.termhood)
+            words.candidates.features.clear()  # the second pass has copied those that it needs
             release_freed_memory()
             with progress.task("Ranking words, terms and names"):
                 learned = ranked_lexicon(words, candidates, model.entry_ranker)
@@ -72,7 +73,7 @@ class Auto(Method):
             problem = prepare(_long_lines_as_documents(material), self.text_words, general)
         vocabularies = problem.source.vocabulary, problem.target.vocabulary
         encoder = encoded(material.encoder, *vocabularies) if material.encoder else None
-        with one_blas_thread():
+        with one_blas_thread(), compiled_work():
             random = np.random.default_rng(seed)
             words = gather_evidence(problem, encoder, weights, self.rounds, self.aligned_words, random)
         release_freed_memory()

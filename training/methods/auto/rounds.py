@@ -20,6 +20,7 @@ from lexbridge.training.methods.auto.seeding import Start
 from lexbridge.training.methods.auto.spaces.views import Views
 from lexbridge.training.methods.auto.word_alignment import WordAlignment
 from lexbridge.training.runtime import progress
+from lexbridge.training.runtime.kernels import in_threads
 from lexbridge.training.runtime.memory import release_freed_memory
 from lexbridge.training.text.sentence_mining import SentenceMiner
 
@@ -38,7 +39,7 @@ class LastRound:
 def run_rounds(
     views: Views, start: Start, weights: Weights, most_rounds: int, aligned_words: int
 ) -> LastRound:
-    sources, aligned = [source(views) for source in SOURCES], _aligner(views, aligned_words)
+    sources, aligned = list(in_threads(lambda source: source(views), SOURCES)), _aligner(views, aligned_words)
     state, kept = (
         RoundState(start.trusted, views.shared(start.trusted), None, views.parallel_alignment),
         start.trusted,
@@ -63,8 +64,10 @@ def run_rounds(
 def _candidates(
     sources: list[Source], kept: Pairs, state: RoundState, start: Start, shape: tuple[int, int]
 ) -> WordCandidates:
-    pairs = Pairs.union(kept, *(source.proposals(state) for source in sources))
-    features = {name: values for source in sources for name, values in source.features(pairs, state).items()}
+    # Side by side, since each has steps that use one core.
+    pairs = Pairs.union(kept, *in_threads(lambda source: source.proposals(state), sources))
+    found = in_threads(lambda source: source.features(pairs, state), sources)
+    features = {name: values for each in found for name, values in each.items()}
     parallelness = np.full(len(pairs), start.parallelness, np.float32)
     if alignment := state.alignment:
         parallelness[alignment.covers(pairs)] += (1 - start.parallelness) * alignment.parallelness(

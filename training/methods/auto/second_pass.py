@@ -16,6 +16,7 @@ from lexbridge.training.methods.auto.entry_features import (
     EntryFeatures,
     EntrySource,
     Findings,
+    ProposedPairs,
 )
 from lexbridge.training.methods.auto.entry_features.composition import Composition
 from lexbridge.training.methods.auto.entry_features.cooccurrence import Cooccurrence
@@ -72,15 +73,19 @@ def entry_candidates(words: WordEvidence, weights: Weights, termhood: Trees) -> 
         source, target = in_threads(lambda side: entries_in(words, side).with_termhood(termhood), (0, 1))
     findings = Findings(words, words.candidates.scored(weights, words.held_out), (source, target))
     sources = [each(findings) for each in SOURCES]
-    forward, backward = zip(
-        *(each.proposals() for each in progress.steps("Pairing terms", sources, len(sources))), strict=True
-    )
+    proposals = in_threads(lambda source: source.proposals(), sources)
+    forward, backward = zip(*progress.steps("Pairing terms", proposals, len(sources)), strict=True)
     proposed = Pairs.union(*forward), Pairs.union(*backward).reversed()
     pairs = Pairs.union(*proposed)
-    pairs = pairs[(findings.own_shares(pairs) > _LEAST_OWN_SHARE) | pairs.are_in(words.known)]
-    features: EntryFeatures = {}
-    for each in progress.steps("Weighing the evidence", sources, len(sources)):
-        features |= {name: _halved(values) for name, values in each.features(pairs).items()}
+    own_shares = findings.own_shares(pairs)
+    is_kept = (own_shares > _LEAST_OWN_SHARE) | pairs.are_in(words.known)
+    pairs = ProposedPairs(*pairs[is_kept].sides, own_shares[is_kept])
+
+    def features_of(source: EntrySource) -> EntryFeatures:
+        return {name: _halved(values) for name, values in source.features(pairs).items()}
+
+    found = progress.steps("Weighing the evidence", in_threads(features_of, sources), len(sources))
+    features = {name: values for each in found for name, values in each.items()}
     rows = np.flatnonzero(pairs.are_in(proposed[0])), np.flatnonzero(pairs.are_in(proposed[1]))
     return EntryCandidates((source, target), pairs, rows, features)
 

@@ -15,16 +15,17 @@ from pathlib import Path
 from typing import TypeVar
 
 from lexbridge.models.machine import usable_cores
-from lexbridge.training.runtime.archive import Stored
+from lexbridge.training.runtime.archive import Stored, Value
 from lexbridge.training.runtime.workers.executor import Executor, WorkerError
 from lexbridge.training.runtime.workers.local import threads
-from lexbridge.training.runtime.workers.scratch import scratch_folder, sharing, store
+from lexbridge.training.runtime.workers.scratch import InMemory, scratch_folder, store
 
 __all__ = [
     "Executor",
     "Stored",
     "WorkerError",
     "batches",
+    "compiled_work",
     "machine_map",
     "parallel_map",
     "sharing",
@@ -52,6 +53,30 @@ def working(executor: Executor, scratch: Path) -> Iterator[None]:
     finally:
         _executor.reset(executor_token)
         scratch_folder.reset(folder_token)
+
+
+@contextmanager
+def compiled_work() -> Iterator[None]:
+    """For tasks that seldom hold the GIL. Inside, local workers are threads, which need no copies."""
+    with (
+        nullcontext(current) if (current := _executor.get()) and current.is_cluster else threads() as executor
+    ):
+        token = _executor.set(executor)
+        try:
+            yield
+        finally:
+            _executor.reset(token)
+
+
+@contextmanager
+def sharing(value: Value) -> Iterator[Stored[Value]]:
+    """For what many tasks read: it is written at most once, and not sent with each."""
+    executor = _executor.get()
+    stored = InMemory(value) if executor and executor.shares_memory else store(value)
+    try:
+        yield stored
+    finally:
+        stored.discard()
 
 
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -12,6 +12,7 @@ class Executor(NamedTuple):
     size: Callable[[], int]
     """How many tasks it runs at once. Raises `WorkerError` when nobody is left to run them."""
     is_cluster: bool = False
+    shares_memory: bool = False
 
 
 class WorkerError(LexbridgeError):

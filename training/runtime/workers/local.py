@@ -1,5 +1,6 @@
 """Workers on this machine."""
 
+import gc
 import os
 import signal
 import threading
@@ -13,10 +14,12 @@ from multiprocessing import current_process
 from pathlib import Path
 
 from lexbridge.models.machine import usable_cores
+from lexbridge.training.runtime.memory import OBJECTS_BETWEEN_COLLECTIONS
 from lexbridge.training.runtime.workers.executor import Executor, WorkerError
 
 _MOST_PROCESSES = 8  # Each takes memory, which a container may have less of than it has cores.
 _SMALL_INPUT_BYTES = 2_000_000
+_IDLE_SECONDS = 8  # Then a process gives its memory back. Another starts if there is more to do.
 # The second stops a worker from importing files that happen to be in the working folder.
 _VARIABLES = {"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"}
 
@@ -32,9 +35,9 @@ def local_executor(inputs: list[Path]) -> AbstractContextManager[Executor]:
 
 @contextmanager
 def threads() -> Iterator[Executor]:
-    """For jobs that end before a process could start."""
+    """For compiled work, and for jobs that end before a process could start."""
     with ThreadPoolExecutor(usable_cores()) as pool:
-        yield Executor(pool, usable_cores)
+        yield Executor(pool, usable_cores, shares_memory=True)
 
 
 @contextmanager
@@ -44,7 +47,9 @@ def processes(count: int) -> Iterator[Executor]:
 
     # It replaces a worker whose memory has grown, which is no news to the user.
     warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while", module="loky")
-    pool = ProcessPoolExecutor(count, initializer=_follow, initargs=(os.getpid(),), env=_VARIABLES)
+    pool = ProcessPoolExecutor(
+        count, timeout=_IDLE_SECONDS, initializer=_follow, initargs=(os.getpid(),), env=_VARIABLES
+    )
     try:
         yield Executor(pool, lambda: count)
     except BrokenExecutor as error:
@@ -63,6 +68,7 @@ def _follow(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":  # elsewhere a process keeps its dead parent's id
         threading.Thread(target=watch, daemon=True).start()

@@ -1,8 +1,7 @@
 """Values that wait in a run's scratch folder, where every worker can map them."""
 
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +26,7 @@ class _OnDisk(Stored[Value]):
 
 
 @dataclass(frozen=True)
-class _InMemory(Stored[Value]):
+class InMemory(Stored[Value]):
     value: Value
 
     def load(self) -> Value:
@@ -40,17 +39,7 @@ class _InMemory(Stored[Value]):
 def store(value: Value) -> Stored[Value]:
     """Outside a run there is no folder, and the value stays in memory."""
     if (folder := scratch_folder.get()) is None:
-        return _InMemory(value)
+        return InMemory(value)
     # A new name each time, since a cluster may run one task twice.
     archive.save(value, path := folder / uuid.uuid4().hex)
     return _OnDisk(path)
-
-
-@contextmanager
-def sharing(value: Value) -> Iterator[Stored[Value]]:
-    """For what many tasks read: it is written once, and not sent with each."""
-    stored = store(value)
-    try:
-        yield stored
-    finally:
-        stored.discard()

@@ -11,13 +11,15 @@ from lexbridge.models.arrays import NO_WORD, Floats, Ids, Mask
 from lexbridge.models.languages import Profile
 from lexbridge.models.languages.function_words import function_words
 from lexbridge.models.learned import Vocabulary
+from lexbridge.training.linalg.sorting import row_hashes
 from lexbridge.training.methods.auto.entries.spellings import Capitals, Spellings
 from lexbridge.training.methods.auto.entries.usage import (
     cohesion_features,
     connector_features,
     context_features,
 )
-from lexbridge.training.methods.auto.ranking.trees import Trees
+from lexbridge.training.methods.auto.ranking.trees import ROWS_AT_ONCE, Trees
+from lexbridge.training.runtime.kernels import blocks, in_threads
 from lexbridge.training.text.cooccurrence import span_counts
 from lexbridge.training.text.corpus import Corpus
 from lexbridge.training.text.ngrams import Ngrams, Occurrences, count_ngrams
@@ -45,6 +47,8 @@ class Entries:
     nodes: Ids
     members: Ids
     """(entries, 6): their words, and then `NO_WORD`."""
+    lengths: Ids
+    """In words."""
     text: Corpus
     occurrences: Occurrences
     usage: dict[str, Floats]
@@ -55,10 +59,6 @@ class Entries:
     @property
     def first_term(self) -> int:
         return len(self.vocabulary) + len(self.capitals.homographs)
-
-    @cached_property
-    def lengths(self) -> Ids:
-        return np.asarray((self.members != NO_WORD).sum(1), np.int32)
 
     @cached_property
     def content(self) -> Ids:
@@ -76,10 +76,10 @@ class Entries:
     @cached_property
     def heads(self) -> Ids:
         """Each entry's dictionary form: of those with the same lemmas, the least inflected and commonest."""
-        lemmas = np.where(self.members == NO_WORD, NO_WORD, self.lemmas[self.members]).astype(np.int64)
+        lemmas = np.where(self.members == NO_WORD, NO_WORD, self.lemmas[self.members])
         names = slice(len(self.vocabulary), self.first_term)
         lemmas[names, 1] = -2 - self.capitals.homographs  # a name has no family
-        codes = lemmas @ np.random.default_rng(0).integers(1 << 62, size=lemmas.shape[1])
+        codes = row_hashes(lemmas)
         order = np.lexsort((-self.usage["log_count"], self.inflections))
         distinct, first = np.unique(codes[order], return_index=True)
         return np.asarray(order[first][np.searchsorted(distinct, codes)], np.int32)
@@ -99,8 +99,15 @@ class Entries:
         """Without the runs of words that are least like terms."""
         termhood = np.ones(len(self), np.float32)
         terms = slice(self.first_term, None)
-        columns = {name: values[terms] for name, values in self.usage.items()}
-        termhood[terms] = expit(model.log_odds(model.contributions(columns, len(self) - self.first_term)))
+        usage = {name: values[terms] for name, values in self.usage.items()}
+
+        def score(block: slice) -> None:
+            columns = {name: values[block] for name, values in usage.items()}
+            termhood[terms][block] = expit(
+                model.log_odds(model.contributions(columns, block.stop - block.start))
+            )
+
+        list(in_threads(score, blocks(len(self) - self.first_term, ROWS_AT_ONCE)))
         likeliest = np.argsort(-termhood[terms], stable=True)[:_MOST_TERMS] + self.first_term
         is_kept = (np.arange(len(self)) < self.first_term) | (self.usage["whole_segments"] > 1)
         # Termhood rests on the words around a term, which say little in unusual text. Cohesion still does.
@@ -112,6 +119,7 @@ class Entries:
             self,
             nodes=self.nodes[is_kept],
             members=self.members[is_kept],
+            lengths=self.lengths[is_kept],
             occurrences=Occurrences(new_ids[self.occurrences.entries[found]], self.occurrences.starts[found]),
             usage={name: values[is_kept] for name, values in (self.usage | {"termhood": termhood}).items()},
         )
@@ -137,9 +145,12 @@ def find_entries(
         ]
     )
     members, found = ngrams.members(nodes), _find(ngrams, nodes, capitals, text)
-    usage = context_features(text, found, members, spellings.is_capitalised[spellings.of(text)], is_function)
-    usage |= cohesion_features(ngrams, nodes, members, is_function)
-    usage |= connector_features(members, usage["capitals"] * (usage["words"] > 1), is_function)
+    lengths = (members != NO_WORD).sum(1, dtype=np.int32)
+    edges = members[:, 0], members[np.arange(len(members)), lengths - 1]
+    is_capitalised = spellings.is_capitalised[spellings.of(text)]
+    usage = context_features(text, found, lengths, edges, is_capitalised, is_function)
+    usage |= cohesion_features(ngrams, nodes, lengths, edges, is_function)
+    usage |= connector_features(members, usage["capitals"] * (lengths > 1), is_function)
     lemmas = np.array(profile.lemma_ids(vocabulary), np.int32)
     return Entries(
         profile,
@@ -151,6 +162,7 @@ def find_entries(
         ngrams,
         nodes,
         members,
+        lengths,
         text,
         found,
         usage,

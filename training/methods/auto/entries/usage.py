@@ -8,15 +8,18 @@ from lexbridge.training.runtime.kernels import kernel
 from lexbridge.training.text.corpus import Corpus
 from lexbridge.training.text.ngrams import Ngrams, Occurrences, continuing
 
+Edges = tuple[Ids, Ids]
+"""Each entry's first word, and its last."""
+
 _CONTEXTS = "after_break", "before_break", "after_function_word", "before_function_word", "after_noun_opener"
 _COUNT, _INSIDE, _CAPITALISED, _WHOLE = range(len(_CONTEXTS), len(_CONTEXTS) + 4)
 
 
 def context_features(
-    text: Corpus, found: Occurrences, members: Ids, is_capitalised: Mask, is_function: Mask
+    text: Corpus, found: Occurrences, lengths: Ids, edges: Edges, is_capitalised: Mask, is_function: Mask
 ) -> dict[str, Floats]:
     """What stands before and after each entry, as shares of its occurrences. `is_capitalised` is by token."""
-    lengths, continues = (members != NO_WORD).sum(1, dtype=np.int32), continuing(text)
+    (first, last), continues = edges, continuing(text)
     totals = _tally(
         (text.tokens, continues, np.append(inside_sentences(text), False), is_capitalised),
         (found.entries, found.starts, lengths),
@@ -26,7 +29,6 @@ def context_features(
     counts = totals[:, _COUNT]
     features = {"log_count": np.log1p(counts), "whole_segments": np.log1p(totals[:, _WHOLE])}
     features["capitals"] = totals[:, _CAPITALISED] / (totals[:, _INSIDE] + 0.1)
-    first, last = members[:, 0], members[np.arange(len(members)), lengths - 1]
     for place, name in enumerate(_CONTEXTS):
         # Against the language's usual share, and smoothed towards it.
         usual = totals[: len(is_function), place].sum() / (len(text.tokens) + 1) + 1e-3
@@ -35,11 +37,12 @@ def context_features(
     return features
 
 
-def cohesion_features(ngrams: Ngrams, nodes: Ids, members: Ids, is_function: Mask) -> dict[str, Floats]:
+def cohesion_features(
+    ngrams: Ngrams, nodes: Ids, lengths: Ids, edges: Edges, is_function: Mask
+) -> dict[str, Floats]:
     """How firmly each entry's words hold together, and how often it is only a part of a longer entry."""
     counts = ngrams.counts.astype(np.float32) + 1e-3
-    own, lengths = counts[nodes], (members != NO_WORD).sum(1)
-    first, last = members[:, 0], members[np.arange(len(members)), lengths - 1]
+    own, (first, last) = counts[nodes], edges
     features = {"words": lengths.astype(np.float32)}
     for side, shorter, edge in (("right", ngrams.parents, last), ("left", ngrams.suffixes, first)):
         part = np.where(lengths > 1, shorter[nodes], nodes)

@@ -8,6 +8,7 @@ import numpy as np
 from lexbridge.models.arrays import NO_WORD, Ids, Mask
 from lexbridge.models.languages import Profile
 from lexbridge.models.learned import Vocabulary
+from lexbridge.training.linalg.sorting import row_hashes
 from lexbridge.training.methods.auto.entries.candidates import Entries
 from lexbridge.training.methods.auto.entries.spellings import inside_sentences
 from lexbridge.training.text.corpus import JOINED
@@ -71,8 +72,7 @@ def _ways_of_writing(entries: Entries, terms: Ids) -> Iterator[Ways]:
     pieces = (2 * entries.spellings.of(text) + (text.written() & JOINED > 0))[places]
     pieces[:, 0] |= 1
     pieces[entries.members[owners] == NO_WORD] = NO_WORD
-    codes = pieces @ np.random.default_rng(0).integers(1 << 62, size=pieces.shape[1])
-    _, examples, which = np.unique(codes, return_index=True, return_inverse=True)
+    _, examples, which = np.unique(row_hashes(pieces), return_index=True, return_inverse=True)
     votes = np.bincount(which, np.where(inside_sentences(text)[starts], 1, _OPENING_VOTE))
     order = np.lexsort((-votes, owners[examples]))
     texts = entries.spellings.texts

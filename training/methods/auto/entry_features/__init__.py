@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from lexbridge.models.arrays import Counts, Floats
+from lexbridge.models.arrays import Floats, Ids
 from lexbridge.training.linalg.pairs import Pairs
 from lexbridge.training.linalg.top_k import Neighbours
 from lexbridge.training.methods.auto.entries.candidates import Entries
@@ -39,6 +39,12 @@ class ByEntry(NamedTuple):
 
 
 EntryFeatures = dict[str, Floats | ByDirection | ByEntry]
+
+
+@dataclass(frozen=True, eq=False)
+class ProposedPairs(Pairs):
+    own_shares: Floats
+    """See `Findings.own_shares`."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +115,7 @@ class EntrySource(ABC):
         return Pairs.union(), Pairs.union()
 
     @abstractmethod
-    def features(self, pairs: Pairs) -> EntryFeatures: ...
+    def features(self, pairs: ProposedPairs) -> EntryFeatures: ...
 
 
 def lead(values: ByDirection, pairs: Pairs, shape: tuple[int, int]) -> ByDirection:
@@ -128,6 +134,6 @@ def against_best(name: str, values: ByDirection, pairs: Pairs, shape: tuple[int,
     return {name: values, f"{name}_lead": lead(values, pairs, shape)}
 
 
-def picked(values: Floats, positions: Counts, missing: float = 0) -> Floats:
+def picked(values: Floats, positions: Ids, missing: float = 0) -> Floats:
     """The values at positions that `Pairs.positions_of` gave."""
     return np.append(values, np.float32(missing))[positions]

@@ -15,6 +15,7 @@ from lexbridge.training.methods.auto.entry_features import (
     ByDirection,
     EntryFeatures,
     EntrySource,
+    ProposedPairs,
     lead,
 )
 from lexbridge.training.runtime.kernels import blocks, in_threads, kernel
@@ -41,15 +42,13 @@ class Composition(EntrySource):
         )
         return Pairs.union(forward, to_words[1].reversed()), Pairs.union(backward, to_words[0].reversed())
 
-    def features(self, pairs: Pairs) -> EntryFeatures:
+    def features(self, pairs: ProposedPairs) -> EntryFeatures:
         (source, target), strengths = self.findings.sides, sparse_parts(self._strengths)
         covered = in_threads(
             lambda block: _coverage(*pairs[block].sides, source.content, target.content, strengths),
             blocks(len(pairs), 50_000),
         )
-        means, least = np.concatenate(
-            [np.zeros((2, 2, 0), np.float32), *covered], axis=2
-        ) * self.findings.own_shares(pairs)
+        means, least = np.concatenate([np.zeros((2, 2, 0), np.float32), *covered], axis=2) * pairs.own_shares
         both = np.sqrt(means[0] * means[1])
         return {
             "composition.coverage": ByDirection(*means),

@@ -10,6 +10,7 @@ from lexbridge.training.methods.auto.entry_features import (
     ByDirection,
     EntryFeatures,
     EntrySource,
+    ProposedPairs,
     against_best,
     picked,
 )
@@ -30,14 +31,13 @@ class WordRanker(EntrySource):
             Pairs.union(_proposed(lists[1], target, source), known.reversed()),
         )
 
-    def features(self, pairs: Pairs) -> EntryFeatures:
+    def features(self, pairs: ProposedPairs) -> EntryFeatures:
         findings, scored = self.findings, self.findings.scored
         source, target = findings.sides
         words = Pairs(source.members[pairs.sources, 0], target.members[pairs.targets, 0])
         is_single = (source.lengths[pairs.sources] == 1) & (target.lengths[pairs.targets] == 1)
-        own_shares = findings.own_shares(pairs)
         positions = np.where(is_single, scored.pairs.positions_of(words), NO_WORD)
-        scores = picked(scored.scores, positions, -30) + 2 * np.log(own_shares)
+        scores = picked(scored.scores, positions, -30) + 2 * np.log(pairs.own_shares)
         forward, backward = (
             np.where(positions == NO_WORD, _UNSEEN, np.maximum(log_softmax(scores, side), _UNSEEN))
             for side in pairs.sides
@@ -48,7 +48,10 @@ class WordRanker(EntrySource):
             **against_best(
                 "word_ranker.log_probability", ByDirection(forward, backward), pairs, findings.shape
             ),
-            **{name: picked(values, positions) * own_shares for name, values in candidates.features.items()},
+            **{
+                name: picked(values, positions) * pairs.own_shares
+                for name, values in candidates.features.items()
+            },
         }
 
 

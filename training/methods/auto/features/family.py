@@ -47,7 +47,9 @@ def _pieces(keys: list[str]) -> csr_array:
     )
     holders = np.bincount(found.ids)
     weights = np.log((len(keys) + 1) / holders[found.ids]).astype(np.float32)
-    pieces = unit_sparse_rows(csr_array((weights, found.ids, found.starts), (len(keys), len(distinct))))
+    pieces = csr_array((weights, found.ids, found.starts), (len(keys), len(distinct)))
+    pieces.sum_duplicates()
+    pieces = unit_sparse_rows(pieces)
     pieces.data[holders[pieces.indices] > _COMMONEST_PIECE] = 0
     pieces.eliminate_zeros()
     return pieces

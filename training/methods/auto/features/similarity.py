@@ -1,21 +1,33 @@
 """Evidence from each space in which a word lies near its translation."""
 
+import numpy as np
+
 from lexbridge.models.arrays import Floats
+from lexbridge.training.linalg.factorising import main_axes
+from lexbridge.training.linalg.mapping import unit_product
 from lexbridge.training.linalg.neighbours import match
 from lexbridge.training.linalg.pairs import Pairs
-from lexbridge.training.linalg.space import similarities
+from lexbridge.training.linalg.search import PROBES
+from lexbridge.training.linalg.space import Space, similarities
 from lexbridge.training.methods.auto.features import Features, RoundState, Source
 from lexbridge.training.methods.auto.spaces import SharedSpace
 
 HUBNESS_SAMPLE = 2_000
 EXACT_WITHIN = 20_000
 _SPARSE_WORDS = 40_000
+_AXES_SAMPLE = 10_000
+# Beside word alignment, a fuller search of the contexts finds next to no more translations.
+_ROUGH_DIMENSIONS, _ROUGH_PROBES = 128, 8
 
 
 class Similarity(Source):
     def proposals(self, state: RoundState) -> Pairs:
         # Only the first round searches the spaces: it is the slowest step.
-        return Pairs.union(*map(_nearest, state.spaces if state.lexicon is None else ()))
+        spaces = state.spaces if state.lexicon is None else []
+        is_aligned = self.views.problem.paired is not None
+        return Pairs.union(
+            *(_nearest(space, is_rough=is_aligned and space.name == "contexts") for space in spaces)
+        )
 
     def features(self, pairs: Pairs, state: RoundState) -> Features:
         spaces = list(state.spaces)
@@ -24,22 +36,31 @@ class Similarity(Source):
         return {f"{space.name}.csls": _csls(space, pairs) for space in spaces}
 
 
-def _nearest(space: SharedSpace) -> Pairs:
+def _nearest(space: SharedSpace, *, is_rough: bool) -> Pairs:
     sources, targets = space.source.placed, space.target.placed
     is_sparse = space.source.sparse.nnz > 0
     if is_sparse:  # Clusters cannot shorten this search, and a rare word has few entries to go by.
         sources, targets = sources[:_SPARSE_WORDS], targets[:_SPARSE_WORDS]
     if not (space.proposed and len(sources) and len(targets)):
         return Pairs.union()
+    source, target = _shortened(space) if is_rough else (space.source, space.target)
     found = match(
-        space.source.only(sources),
-        space.target.only(targets),
+        source.only(sources),
+        target.only(targets),
         space.proposed,
         hubness_among=HUBNESS_SAMPLE,
         exact_within=None if is_sparse else EXACT_WITHIN,
+        probes=_ROUGH_PROBES if is_rough else PROBES,
     )
     pairs = Pairs.among(found.forward, found.backward)
     return Pairs(sources[pairs.sources], targets[pairs.targets])
+
+
+def _shortened(space: SharedSpace) -> tuple[Space, Space]:
+    """On the main axes of both sides' commonest words."""
+    sides = space.source.dense, space.target.dense
+    axes = main_axes(np.concatenate([vectors[:_AXES_SAMPLE] for vectors in sides]), 0)[:, :_ROUGH_DIMENSIONS]
+    return Space.of(unit_product(sides[0], axes)), Space.of(unit_product(sides[1], axes))
 
 
 def _csls(space: SharedSpace, pairs: Pairs) -> Floats:

@@ -7,11 +7,9 @@ import numpy as np
 from lexbridge.models.arrays import Floats
 from lexbridge.training.linalg.pairs import Pairs
 from lexbridge.training.linalg.top_k import Neighbours
-from lexbridge.training.methods.auto.ranking.trees import Trees
+from lexbridge.training.methods.auto.ranking.trees import ROWS_AT_ONCE, Trees
 from lexbridge.training.methods.auto.second_pass import EntryCandidates
 from lexbridge.training.runtime.kernels import blocks, in_threads
-
-_BLOCK = 8_192
 
 
 @dataclass(frozen=True)
@@ -38,5 +36,5 @@ def score(candidates: EntryCandidates, side: int, trees: Trees) -> Scored:
         found = trees.contributions(candidates.columns(side, rows[block]), block.stop - block.start)
         scores[block], contributions[block] = trees.log_odds(found), found
 
-    list(in_threads(score_block, blocks(len(rows), _BLOCK)))
+    list(in_threads(score_block, blocks(len(rows), ROWS_AT_ONCE)))
     return Scored((candidates.pairs.reversed() if side else candidates.pairs)[rows], scores, contributions)

@@ -5,16 +5,23 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexbridge.models.arrays import Floats, Ids
 from lexbridge.training.runtime.kernels import kernel
 
-_ROWS_AT_ONCE = 64
+Bytes = NDArray[np.uint8]
+
+ROWS_AT_ONCE = 8_192
+"""So many rows fit in the processor's cache."""
 
 
 @dataclass(frozen=True)
 class Trees:
-    """Complete binary trees. Node n's children are 2n + 1, and 2n + 2 for values over its threshold."""
+    """Complete binary trees. Node n's children are 2n + 1, and 2n + 2 for values over its threshold.
+
+    Nodes and bins are counted in bytes, so a tree is at most 7 deep, and a feature has under 256 thresholds.
+    """
 
     features: list[str]
     splits: Ids
@@ -33,14 +40,25 @@ class Trees:
 
     def contributions(self, columns: Mapping[str, Floats], rows: int) -> Floats:
         """(rows, sources): how far each source's splits move the log odds. A missing feature is 0."""
-        table = np.zeros((len(self.features), rows), np.float32)
+        cuts, thresholds = self._binning
+        bins = np.zeros((len(self.features), rows), np.uint8)
         for place, name in enumerate(self.features):
-            table[place] = columns.get(name, 0)
-        return _add_leaves(table, self.splits, self.thresholds, self._leaves)
+            _add_bins(bins[place], np.asarray(columns.get(name, np.zeros(rows)), np.float32), cuts[place])
+        return _add_leaves(bins, self.splits, thresholds, self._leaves).T
+
+    @cached_property
+    def _binning(self) -> tuple[list[Floats], Bytes]:
+        """Each feature's distinct thresholds, in order, and the place of each node's among them."""
+        cuts, places = [], np.zeros(self.splits.shape, np.uint8)
+        for feature in range(len(self.features)):
+            is_asked = self.splits == feature
+            distinct, places[is_asked] = np.unique(self.thresholds[is_asked], return_inverse=True)
+            cuts.append(distinct)
+        return cuts, places
 
     @cached_property
     def _leaves(self) -> Floats:
-        """(trees, leaves, sources): the change in value at each step to a leaf goes to the step's source."""
+        """(trees, sources, leaves): the change in value at each step to a leaf goes to the step's source."""
         source_of = np.array([self.sources.index(name.partition(".")[0]) for name in self.features], np.int32)
         trees, inner = self.splits.shape
         paths = np.zeros((*self.values.shape, len(self.sources)), np.float32)
@@ -49,27 +67,29 @@ class Trees:
             paths[:, node] = paths[:, parent]
             step = self.values[:, node] - self.values[:, parent]
             paths[np.arange(trees), node, source_of[self.splits[:, parent]]] += step
-        return np.ascontiguousarray(paths[:, inner:])
+        return np.ascontiguousarray(paths[:, inner:].transpose(0, 2, 1))
 
 
 @kernel
-def _add_leaves(table: Floats, splits: Ids, thresholds: Floats, leaves: Floats) -> Floats:
-    rows, (trees, inner) = table.shape[1], splits.shape
-    totals, nodes = np.zeros((rows, leaves.shape[2]), np.float32), np.empty(_ROWS_AT_ONCE, np.uint32)
-    block = np.zeros((len(table), _ROWS_AT_ONCE), np.float32)
-    for first in range(0, rows, _ROWS_AT_ONCE):
-        size = min(_ROWS_AT_ONCE, rows - first)
-        block[:, :size] = table[:, first : first + size]
-        for tree in range(trees):
-            split, threshold = splits[tree], thresholds[tree]
-            # Rows go down a level together, so that the processor overlaps their reads.
-            nodes[:] = 0
-            while nodes[0] < inner:
-                for row in range(_ROWS_AT_ONCE):
-                    node = nodes[row]
-                    nodes[row] = 2 * node + 1 + (block[np.uint32(split[node]), row] > threshold[node])
-            for row in range(size):
-                total, leaf = totals[first + row], leaves[tree, np.uint32(nodes[row] - inner)]
-                for source in range(len(leaf)):
-                    total[source] += leaf[source]
+def _add_bins(bins: Bytes, values: Floats, cuts: Floats) -> None:
+    for cut in cuts:
+        for row in range(len(bins)):
+            bins[row] += values[row] > cut
+
+
+@kernel
+def _add_leaves(bins: Bytes, splits: Ids, thresholds: Bytes, leaves: Floats) -> Floats:
+    """(sources, rows). Each node is put to every row, which vector instructions make quicker than paths."""
+    rows, (trees, inner) = bins.shape[1], splits.shape
+    totals, nodes = np.zeros((leaves.shape[1], rows), np.float32), np.empty(rows, np.uint8)
+    for tree in range(trees):
+        nodes[:] = 0
+        for node in range(inner):
+            values, threshold, left = bins[splits[tree, node]], thresholds[tree, node], np.uint8(2 * node + 1)
+            for row in range(rows):
+                child = np.uint8(left + (values[row] > threshold))
+                nodes[row] = child if nodes[row] == np.uint8(node) else nodes[row]
+        for source, steps in enumerate(leaves[tree]):
+            for row in range(rows if steps.any() else 0):
+                totals[source, row] += steps[np.uint8(nodes[row] - inner)]
     return totals

@@ -7,12 +7,13 @@ from scipy.sparse import csr_array, vstack
 
 from lexbridge.models.arrays import Floats, unit_rows
 from lexbridge.training.linalg.factorising import truncated_svd
+from lexbridge.training.linalg.mapping import normalise
 from lexbridge.training.linalg.pairs import Pairs
 from lexbridge.training.linalg.space import Space, unit_sparse_rows
 from lexbridge.training.methods.auto.spaces import SharedSpace
-from lexbridge.training.methods.auto.spaces.mapped import Unmapped, normalised
+from lexbridge.training.methods.auto.spaces.mapped import Unmapped
 from lexbridge.training.runtime import progress
-from lexbridge.training.runtime.workers import Stored, parallel_map
+from lexbridge.training.runtime.workers import Stored, parallel_map, store
 from lexbridge.training.text.cooccurrence import sharded_window_counts
 from lexbridge.training.text.shards import Shards
 
@@ -34,7 +35,7 @@ class Contexts:
         dimensions = self._dimensions if is_searched else min(self._dimensions, _UNSEARCHED_DIMENSIONS)
         with progress.task("Factorising contexts"):
             source, target = (
-                normalised(unit_rows(truncated_svd(rows, dimensions, random)))
+                store(normalise(unit_rows(truncated_svd(rows, dimensions, random))))
                 for rows in (self._source, self._target)
             )
         return Unmapped("contexts", (source, target), restore=1, proposed=20 if is_searched else 0)

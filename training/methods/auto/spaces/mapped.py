@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexbridge.models.arrays import Floats, unit_rows
+from lexbridge.models.arrays import Floats
 from lexbridge.training.linalg.contrastive import contrastive_maps
-from lexbridge.training.linalg.mapping import Maps, normalise, whitened_maps
+from lexbridge.training.linalg.mapping import Maps, normalise, unit_product, whitened_maps
 from lexbridge.training.linalg.pairs import Pairs
 from lexbridge.training.linalg.space import Space
 from lexbridge.training.methods.auto.spaces import SharedSpace
-from lexbridge.training.runtime.kernels import blocks, in_threads
+from lexbridge.training.runtime.kernels import in_threads
 from lexbridge.training.runtime.workers import Stored, store
 
 _TEACHING_WORDS = 25_000  # Rarer words have noisier vectors, and more wrong pairs.
@@ -20,7 +20,7 @@ _TEACHING_WORDS = 25_000  # Rarer words have noisier vectors, and more wrong pai
 class Unmapped:
     name: str
     vectors: tuple[Stored[Floats], Stored[Floats]]
-    """The source's and the target's, as `normalised` gives them."""
+    """The source's and the target's, as `normalise` gives them."""
     restore: float
     """See `whitened_maps`."""
     proposed: int = 20
@@ -52,26 +52,9 @@ class Unmapped:
 
     def _moved(self, maps: Maps, words: int | None) -> Maps:
         source, target = (vectors.load()[:words] for vectors in self.vectors)
-        return _unit_product(source, maps[0]), _unit_product(target, maps[1])
-
-
-def _unit_product(vectors: Floats, mapping: Floats) -> Floats:
-    moved = np.empty((len(vectors), mapping.shape[1]), np.float32)
-
-    def move(rows: slice) -> None:
-        moved[rows] = unit_rows(vectors[rows] @ mapping)
-
-    list(in_threads(move, blocks(len(vectors), 2_048)))
-    return moved
+        return unit_product(source, maps[0]), unit_product(target, maps[1])
 
 
 def given_vectors(source: Stored[Floats], target: Stored[Floats]) -> Unmapped:
-    return Unmapped("vectors", (normalised(source.load()), normalised(target.load())), restore=0.4)
-
-
-def normalised(vectors: Floats) -> Stored[Floats]:
-    """A row of zeros is a word without a vector, and stays so."""
-    has, result = vectors.any(1), np.zeros_like(vectors)
-    if has.any():
-        result[has] = normalise(vectors[has])
-    return store(result)
+    first, second = in_threads(lambda given: store(normalise(given.load())), (source, target))
+    return Unmapped("vectors", (first, second), restore=0.4)

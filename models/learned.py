@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from lexbridge.models.arrays import NO_WORD, Counts, Floats, Ids
+from lexbridge.models.results import STORED_TRANSLATIONS as STORED_TRANSLATIONS
 from lexbridge.models.results import Kind
-
-STORED_TRANSLATIONS = 20
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Scores a stored lexicon against a gold dictionary."""
 
-from lexbridge.models.learned import STORED_TRANSLATIONS
 from lexbridge.models.lexicon import Lexicon
+from lexbridge.models.results import STORED_TRANSLATIONS
 from lexbridge.training.methods.scoring import Answer, Evaluation, GoldPairs, evaluate_learned, judge_answers
 
 __all__ = ["evaluate", "evaluate_learned"]

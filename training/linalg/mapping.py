@@ -15,7 +15,7 @@ def normalise(vectors: Floats) -> Floats:
 
     A row of zeros is a word without a vector, and stays so.
     """
-    unit, has = vectors.astype(np.float32), vectors.any(1)
+    unit, has = vectors.astype(np.float32), np.asarray(vectors.any(1))
     for _ in range(2):
         _centre_and_scale(unit, has, unit.sum(0) / np.float32(max(1, has.sum())))
     return unit

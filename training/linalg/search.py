@@ -25,6 +25,7 @@ _LEAST_TASK_CELLS = 4_000_000
 _MOST_TASKS = 8
 _CLUSTER_SIZE = 256
 _PROBED_FIRST = 4
+_COMMON_WORDS, _MOST_RARE_PROBES = 40_000, 12
 _SAMPLED_PER_CLUSTER = 48
 
 
@@ -88,7 +89,12 @@ def search_clusters(
         held = _by_cluster(_nearest(members, centres, 1), centres.words)
         probed = _nearest(queries, centres, min(probes, centres.words))
     shares = _shares(queries.words, _CLUSTER_SIZE * probes)
-    tasks = [_Task(share, list(_probes(probed[share], held))) for share in shares]
+    # Rare words are most of the work. One that translates a common word is also found from that side.
+    depths = [probes if share.start < _COMMON_WORDS else _MOST_RARE_PROBES for share in shares]
+    tasks = [
+        _Task(share, list(_probes(probed[share, :depth], held)))
+        for share, depth in zip(shares, depths, strict=True)
+    ]
     for first, (found, _) in _results(queries, members, (own.ids.shape[1], 0), tasks):
         pairs, scores = Pairs.listed_in(found)
         own.offer(pairs.sources + first, pairs.targets, scores)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import regex
 
 from lexbridge.models.languages import Profile, profile_for
-from lexbridge.models.learned import STORED_TRANSLATIONS, LearnedSide
+from lexbridge.models.learned import LearnedSide
+from lexbridge.models.results import STORED_TRANSLATIONS
 
 GoldPairs = Iterable[tuple[str, str]]
 

@@ -6,7 +6,7 @@ from planted import PIVOT, SOURCE, TARGET, Planted
 
 from lexbridge.models.arrays import NO_WORD
 from lexbridge.models.errors import LexbridgeError
-from lexbridge.models.learned import STORED_TRANSLATIONS
+from lexbridge.models.results import STORED_TRANSLATIONS
 from lexbridge.models.store import Store
 from lexbridge.training import Inputs, train
 from lexbridge.training.methods import CLASS_NAMES, method_named

@@ -9,8 +9,10 @@ import numpy as np
 from lexbridge.models.arrays import NO_WORD, Floats
 from lexbridge.models.languages import Profile
 from lexbridge.models.learned import Vocabulary
+from lexbridge.training.linalg.mapping import normalise
 from lexbridge.training.linalg.pairs import Pairs
 from lexbridge.training.loading.material import Material, Side, StoredVectors
+from lexbridge.training.runtime.kernels import in_threads
 from lexbridge.training.runtime.workers import Stored, store
 from lexbridge.training.text.ngrams import LONGEST
 from lexbridge.training.text.shards import PairedShards, Shards, chained
@@ -26,7 +28,7 @@ class Words:
     text: Shards | None
     """All text in this language."""
     vectors: Stored[Floats] | None
-    """The user's vectors, with zeros for the words that they lack."""
+    """The user's vectors as `normalise` gives them, with zeros for the words that they lack."""
 
     def __len__(self) -> int:
         return len(self.vocabulary)
@@ -85,9 +87,10 @@ def prepare(material: Material, text_words: int, general: Sequence[Vocabulary]) 
             replace(pivot.from_target, source=target.take(pivot.from_target.source)),
         )
     known = np.array([(source.id_of(word), target.id_of(other)) for word, other in dictionary], np.int32)
+    source_words, target_words = in_threads(_Numbering.words, (source, target))
     return Problem(
-        source.words(),
-        target.words(),
+        source_words,
+        target_words,
         comparable,
         parallel,
         to_pivot,
@@ -152,7 +155,7 @@ class _Numbering:
         side = self._side
         if side.monolingual:
             self.take(side.monolingual)
-        vectors = store(self._in_order(side.vectors)) if side.vectors else None
+        vectors = store(normalise(self._in_order(side.vectors))) if side.vectors else None
         return Words(self._profile, self._vocabulary, chained(*self._taken), vectors)
 
     def _in_order(self, given: StoredVectors) -> Floats:

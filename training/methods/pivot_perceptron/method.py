@@ -9,7 +9,8 @@ from scipy.sparse import csr_array, vstack
 
 from lexbridge.models.arrays import Floats, unit_rows
 from lexbridge.models.errors import LexbridgeError
-from lexbridge.models.learned import STORED_TRANSLATIONS, Learned, LearnedSide, Ranking
+from lexbridge.models.learned import Learned, LearnedSide, Ranking
+from lexbridge.models.results import STORED_TRANSLATIONS
 from lexbridge.training.linalg.factorising import truncated_svd
 from lexbridge.training.linalg.neighbours import Neighbours, hubness, nearest_both
 from lexbridge.training.loading.material import Material, Pivot, Side

@@ -7,7 +7,8 @@ import numpy as np
 
 from lexbridge.models.arrays import NO_WORD, Floats, Ids, unit_rows
 from lexbridge.models.errors import LexbridgeError
-from lexbridge.models.learned import STORED_TRANSLATIONS, Learned, LearnedSide
+from lexbridge.models.learned import Learned, LearnedSide
+from lexbridge.models.results import STORED_TRANSLATIONS
 from lexbridge.training.linalg.mapping import orthogonal_maps
 from lexbridge.training.linalg.neighbours import Neighbours, mutual_pairs
 from lexbridge.training.linalg.pairs import Pairs

@@ -54,7 +54,7 @@ def cohesion_features(
         features[f"{side}_function_word"] = is_function[edge].astype(np.float32)
         longer = np.zeros(len(nodes), np.float32)
         np.maximum.at(longer, longest_parts(shorter, nodes)[lengths > 1], own[lengths > 1])
-        features[f"{side}_extension"] = longer / (own + 0.5)
+        features[f"{side}_extension"] = np.asarray(longer / (own + 0.5), np.float32)
     return features
 
 

@@ -1,15 +1,16 @@
 """Word families: if `dance` is `tari`, then `dancer` is likelier to be `penari`."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array
 
 from lexbridge.models.arrays import Floats
 from lexbridge.training.linalg.pairs import Pairs
+from lexbridge.training.linalg.sorting import row_hashes
 from lexbridge.training.linalg.space import Space, scaled_rows, similarities, unit_sparse_rows
 from lexbridge.training.methods.auto.features import Features, RoundState, Source
 from lexbridge.training.methods.auto.spaces.views import Views
 from lexbridge.training.runtime.kernels import blocks, in_threads
-from lexbridge.training.text.pieces import pieces_of
 
 _COMMONEST_PIECE = 200
 
@@ -41,15 +42,14 @@ def family_matrix(keys: list[str], vectors: Floats) -> csr_array:
 def _pieces(keys: list[str]) -> csr_array:
     """Character n-grams weighted by rarity. They are longer in a language with longer words."""
     size = int(np.clip(np.mean([len(key) for key in keys[:10_000]]) * 0.58 + 0.5, 2, 4))
-    padded = (f"^{key}$" for key in keys)
-    distinct, found = pieces_of(
-        [word[at : at + size] for at in range(len(word) - size + 1)] for word in padded
-    )
-    holders = np.bincount(found.ids)
-    weights = np.log((len(keys) + 1) / holders[found.ids]).astype(np.float32)
-    pieces = csr_array((weights, found.ids, found.starts), (len(keys), len(distinct)))
-    pieces.sum_duplicates()
-    pieces = unit_sparse_rows(pieces)
+    padded = "".join(f"^{key}$" for key in keys)
+    letters = np.frombuffer(padded.encode("utf-32-le", "surrogatepass"), np.int32)
+    owners = np.repeat(np.arange(len(keys), dtype=np.int32), [len(key) + 2 for key in keys])
+    starts = np.flatnonzero(owners[: 1 - size] == owners[size - 1 :])
+    ids = np.unique(row_hashes(sliding_window_view(letters, size)[starts]), return_inverse=True)[1]
+    holders = np.bincount(ids)
+    weights = np.log((len(keys) + 1) / holders[ids]).astype(np.float32)
+    pieces = unit_sparse_rows(csr_array((weights, (owners[starts], ids)), (len(keys), len(holders))))
     pieces.data[holders[pieces.indices] > _COMMONEST_PIECE] = 0
     pieces.eliminate_zeros()
     return pieces

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import expit
 
 from lexbridge.models.arrays import NO_WORD, Floats
-from lexbridge.models.learned import STORED_TRANSLATIONS, Ranking
+from lexbridge.models.learned import Ranking
+from lexbridge.models.results import STORED_TRANSLATIONS
 from lexbridge.training.linalg.pairs import Pairs
 from lexbridge.training.linalg.top_k import Neighbours
 from lexbridge.training.methods.auto.ranking.entry_ranker import Scored

@@ -6,12 +6,11 @@ import numpy as np
 
 from lexbridge.models.arrays import Floats
 from lexbridge.training.linalg.contrastive import contrastive_maps
-from lexbridge.training.linalg.mapping import Maps, normalise, unit_product, whitened_maps
+from lexbridge.training.linalg.mapping import Maps, unit_product, whitened_maps
 from lexbridge.training.linalg.pairs import Pairs
 from lexbridge.training.linalg.space import Space
 from lexbridge.training.methods.auto.spaces import SharedSpace
-from lexbridge.training.runtime.kernels import in_threads
-from lexbridge.training.runtime.workers import Stored, store
+from lexbridge.training.runtime.workers import Stored
 
 _TEACHING_WORDS = 25_000  # Rarer words have noisier vectors, and more wrong pairs.
 
@@ -53,8 +52,3 @@ class Unmapped:
     def _moved(self, maps: Maps, words: int | None) -> Maps:
         source, target = (vectors.load()[:words] for vectors in self.vectors)
         return unit_product(source, maps[0]), unit_product(target, maps[1])
-
-
-def given_vectors(source: Stored[Floats], target: Stored[Floats]) -> Unmapped:
-    first, second = in_threads(lambda given: store(normalise(given.load())), (source, target))
-    return Unmapped("vectors", (first, second), restore=0.4)

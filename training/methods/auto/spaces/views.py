@@ -8,7 +8,7 @@ from lexbridge.training.methods.auto.problem import Problem
 from lexbridge.training.methods.auto.spaces import SharedSpace
 from lexbridge.training.methods.auto.spaces.contexts import Contexts
 from lexbridge.training.methods.auto.spaces.documents import document_vectors
-from lexbridge.training.methods.auto.spaces.mapped import Unmapped, given_vectors
+from lexbridge.training.methods.auto.spaces.mapped import Unmapped
 from lexbridge.training.methods.auto.spaces.pivot import through_pivot
 from lexbridge.training.methods.auto.word_alignment import WordAlignment
 
@@ -36,7 +36,7 @@ class Views:
         if self.contexts:
             self.unmapped.append(self.contexts.factorised(random, is_searched=not problem.is_all_parallel))
         if source.vectors and target.vectors:
-            self.unmapped.append(given_vectors(source.vectors, target.vectors))
+            self.unmapped.append(Unmapped("vectors", (source.vectors, target.vectors), restore=0.4))
 
     def shared(self, trusted: Pairs, hard_negatives: Pairs | None = None) -> list[SharedSpace]:
         # Beside aligned sentences, mapped vectors count for too little to be worth refining.

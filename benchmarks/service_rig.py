@@ -16,7 +16,8 @@ import httpx
 import numpy as np
 
 from lexbridge.models.arrays import unit_rows
-from lexbridge.models.learned import STORED_TRANSLATIONS, Learned, LearnedSide, Ranking, Vocabulary
+from lexbridge.models.learned import Learned, LearnedSide, Ranking, Vocabulary
+from lexbridge.models.results import STORED_TRANSLATIONS
 
 DIMENSIONS = 300
 LETTERS = "eeeeeettttaaaaoooiiiinnnssssrrrhhllddccumfpgwybvk"

@@ -63,11 +63,14 @@ _LABEL_REACH = 40
 _JOINED = string.ascii_letters + string.digits + "-_+#$%&@./:=?~"
 _LONGEST_CODE = 300
 _CHUNK = re.compile(r"\S+")
+# Most text is plain words, which need none of the patterns above.
+_PLAIN_WORDS = re.compile(r"(?:[A-Z]?+[^\W\dA-Z_]{1,38}+(?: |\Z))+")
+_AROUND_A_WORD = ".,;:!?()[]\"'“”،"
 
 
 def is_private(text: str) -> bool:
     """Whether a word, term or sentence holds a private value."""
-    return not (text.isalpha() and text.islower() and len(text) < 40) and redact(text) != text
+    return not _PLAIN_WORDS.fullmatch(text) and redact(text) != text
 
 
 def redact(text: str) -> str:
@@ -90,7 +93,8 @@ def redact_chunk(chunk: str) -> str:
     """The second step, for a run of text between spaces. A tokeniser need only do it once for each."""
     if _MAY_BE_ADDRESS.search(chunk):
         chunk = _ADDRESS.sub(GAP, chunk)
-    if chunk.isalpha() and len(chunk) < 40 and (chunk[1:].islower() or chunk.isupper()):
+    word = chunk.strip(_AROUND_A_WORD)
+    if word.isalpha() and len(word) < 40 and (word[1:].islower() or word.isupper()):
         return chunk
     return _COMPOUND.sub(_unless_code, chunk)
 

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 
 from lexbridge.models.arrays import unit_rows
 from lexbridge.training.linalg.factorising import truncated_svd
-from lexbridge.training.linalg.mapping import orthogonal_maps, whitened_maps
+from lexbridge.training.linalg.mapping import normalise, orthogonal_maps, whitened_maps
 from lexbridge.training.text.cooccurrence import window_counts
 from lexbridge.training.text.corpus import Corpus
 
@@ -29,3 +29,10 @@ def test_a_map_learned_from_some_rows_brings_the_others_together(maps):
     target = (source @ np.linalg.qr(random.normal(size=(25, 25)))[0][:10]).astype(np.float32)
     source_map, target_map = maps(source[:200], target[:200])
     assert (unit_rows(source[200:] @ source_map) * unit_rows(target[200:] @ target_map)).sum(1).min() > 0.99
+
+
+def test_normalising_centres_twice_and_leaves_out_words_with_no_vector():
+    vectors = np.random.default_rng(0).normal(3, size=(50, 7)).astype(np.float32)
+    once = unit_rows(vectors - vectors.mean(0))
+    expected = np.insert(unit_rows(once - once.mean(0)), 9, 0, axis=0)
+    assert normalise(np.insert(vectors, 9, 0, axis=0)) == pytest.approx(expected, abs=1e-5)

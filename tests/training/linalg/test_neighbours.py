@@ -92,3 +92,13 @@ def test_clustered_search_finds_nearly_all_of_the_exact_first_choices():
     clustered = match(source, target, 3, hubness_among=500, exact_within=500)
     assert (exact.forward.ids[:, 0] == clustered.forward.ids[:, 0]).mean() > 0.99
     assert all(len(set(row)) == 3 for row in clustered.backward.ids.tolist())
+
+
+def test_similarities_of_short_rows_with_long_ones():
+    random = np.random.default_rng(0)
+    source, target = random.integers(1, 4, (2, 30, 200)) * (
+        random.random((2, 30, 200)) < random.random((2, 30, 1))
+    )
+    sources, targets = random.integers(30, size=(2, 300), dtype=np.int32)
+    found = similarities(Space.of(csr_array(source)), Space.of(csr_array(target)), sources, targets)
+    assert np.array_equal(found, (source @ target.T)[sources, targets])

@@ -13,7 +13,15 @@ from planted import SOURCE, TARGET, Planted
 
 from lexbridge.models.errors import MissingExtraError
 from lexbridge.models.storage.layout import PairFolder
-from lexbridge.training.runtime.workers import WorkerError, batches, parallel_map, store, working
+from lexbridge.training.runtime.workers import (
+    WorkerError,
+    batches,
+    compiled_work,
+    parallel_map,
+    sharing,
+    store,
+    working,
+)
 from lexbridge.training.runtime.workers.local import processes
 
 
@@ -31,6 +39,24 @@ def test_processes_give_results_in_order_and_share_values_through_the_disk(tmp_p
 
         with pytest.raises(MissingExtraError, match=r"^This needs the 'korean' extra"):
             list(parallel_map(lacking, ["korean"]))
+
+
+def test_compiled_work_stays_in_this_process_and_writes_nothing_to_share(tmp_path):
+    with processes(1) as executor, working(executor, tmp_path):
+        with compiled_work(), sharing(np.arange(4)) as shared:
+            assert list(parallel_map(lambda n: (os.getpid(), shared.load()[n]), [3])) == [(os.getpid(), 3)]
+            assert not list(tmp_path.iterdir())
+        assert list(parallel_map(lambda _: os.getpid(), [0])) != [os.getpid()]
+
+
+def test_an_idle_worker_ends_and_another_takes_the_next_task(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexbridge.training.runtime.workers.local._IDLE_SECONDS", 0.2)
+    with processes(1) as executor, working(executor, tmp_path):
+        [first] = parallel_map(lambda _: os.getpid(), [0])
+        deadline = time.monotonic() + 30
+        while psutil.pid_exists(first) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert list(parallel_map(lambda _: os.getpid(), [0])) != [first]
 
 
 def test_a_worker_that_grows_is_replaced_without_a_warning(tmp_path, recwarn):

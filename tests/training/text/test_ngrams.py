@@ -44,3 +44,13 @@ def test_no_ngram_crosses_punctuation():
     text = replace(corpus([[0, 1, 2]], [[0, 1, 2]]), surface=np.uint16([0, 0, AFTER_BREAK, 0, 0, 0]))
     ngrams = count_ngrams(text, 3, text.document_offsets, 2)
     assert spelled(ngrams, range(3, len(ngrams.parents))) == [(0, 1)]
+
+
+def test_where_too_many_ngrams_recur_the_rarest_go(monkeypatch):
+    monkeypatch.setattr("lexbridge.training.text.ngrams._MOST_OF_A_LENGTH", 3)
+    monkeypatch.setattr("lexbridge.training.text.ngrams._TOKENS_AT_ONCE", 4)
+    text = corpus([[0, 1, 2]] * 3 + [[2, 1, 0]] * 2)
+    ngrams = count_ngrams(text, 3, text.document_offsets, 1)
+    nodes = np.arange(len(ngrams.parents), dtype=np.int32)
+    assert spelled(ngrams, nodes[3:]) == [(0, 1), (1, 2), (0, 1, 2)]
+    assert np.bincount(ngrams.find(text, text.tokens, nodes).entries).tolist() == [5, 5, 5, 3, 3, 3]

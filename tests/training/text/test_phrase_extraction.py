@@ -44,3 +44,14 @@ def test_a_word_gets_both_halves_of_its_translation_and_a_term_may_turn_round():
     best = counts.pairs.best(counts.forward, (len(sources), len(targets)), 1)[0].ids[:, 0]
     assert [targets[best[sources.index(words)]] for words in [(0,), (2, 3), (2,)]] == [(0, 1), (3, 2), (2,)]
     assert not counts.whole.any()
+
+
+def test_counts_do_not_depend_on_how_the_sentences_are_divided(monkeypatch):
+    side = spans(np.random.default_rng(0).integers(6, size=(25, 4)).tolist())[1]
+    links = csr_array(np.eye(50, dtype=np.float32) * 9)
+    at_once = extract_phrases(side, side, links)
+    monkeypatch.setattr("lexbridge.training.text.phrase_extraction._SENTENCES_AT_ONCE", 2)
+    monkeypatch.setattr("lexbridge.training.text.phrase_extraction._BLOCKS_IN_A_WAVE", 3)
+    in_waves = extract_phrases(side, side, links)
+    assert list(in_waves.pairs) == list(at_once.pairs) != []
+    assert in_waves.forward == pytest.approx(at_once.forward, rel=1e-5)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -16,6 +17,7 @@ from lexbridge.training.runtime.kernels import in_threads
 from lexbridge.training.runtime.workers import Stored, store
 from lexbridge.training.text.ngrams import LONGEST
 from lexbridge.training.text.shards import PairedShards, Shards, chained
+from lexbridge.training.text.transliteration import Romanised
 
 _RELIABLE_COUNT = 10
 _MOST_TITLES = 50_000
@@ -32,6 +34,10 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.vocabulary)
+
+    @cached_property
+    def romanised(self) -> Romanised:
+        return Romanised(self.vocabulary.keys)
 
 
 @dataclass(frozen=True)

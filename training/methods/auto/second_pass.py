@@ -29,6 +29,7 @@ from lexbridge.training.methods.auto.ranking.trees import Trees
 from lexbridge.training.methods.auto.ranking.word_ranker import Weights
 from lexbridge.training.runtime import progress
 from lexbridge.training.runtime.kernels import in_threads
+from lexbridge.training.runtime.memory import release_freed_memory
 
 SOURCES: list[type[EntrySource]] = [WordRanker, Phrases, Composition, Cooccurrence, Forms, Usage]
 
@@ -71,6 +72,7 @@ def entries_in(words: WordEvidence, side: int) -> Entries:
 def entry_candidates(words: WordEvidence, weights: Weights, termhood: Trees) -> EntryCandidates:
     with progress.task("Finding terms and names"):
         source, target = in_threads(lambda side: entries_in(words, side).with_termhood(termhood), (0, 1))
+    release_freed_memory()
     findings = Findings(words, words.candidates.scored(weights, words.held_out), (source, target))
     sources = [each(findings) for each in SOURCES]
     proposals = in_threads(lambda source: source.proposals(), sources)
@@ -80,13 +82,15 @@ def entry_candidates(words: WordEvidence, weights: Weights, termhood: Trees) -> 
     own_shares = findings.own_shares(pairs)
     is_kept = (own_shares > _LEAST_OWN_SHARE) | pairs.are_in(words.known)
     pairs = ProposedPairs(*pairs[is_kept].sides, own_shares[is_kept])
+    rows = np.flatnonzero(pairs.are_in(proposed[0])), np.flatnonzero(pairs.are_in(proposed[1]))
+    del forward, backward, proposed
+    release_freed_memory()
 
     def features_of(source: EntrySource) -> EntryFeatures:
         return {name: _halved(values) for name, values in source.features(pairs).items()}
 
     found = progress.steps("Weighing the evidence", in_threads(features_of, sources), len(sources))
     features = {name: values for each in found for name, values in each.items()}
-    rows = np.flatnonzero(pairs.are_in(proposed[0])), np.flatnonzero(pairs.are_in(proposed[1]))
     return EntryCandidates((source, target), pairs, rows, features)
 
 
@@ -96,4 +100,4 @@ def _halved(values: Floats | ByDirection | ByEntry) -> Any:
         return values
     if isinstance(values, ByDirection):
         return ByDirection(*map(_halved, values))
-    return values.astype(np.float16)
+    return values.astype(np.float16, copy=False)

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from lexbridge.training.linalg.pairs import Pairs
 from lexbridge.training.methods.auto.features import RoundState
 from lexbridge.training.methods.auto.features.spelling import Spelling
+from lexbridge.training.text.transliteration import Romanised
 
 
 def spelling(source, target):
-    source, target = (SimpleNamespace(vocabulary=SimpleNamespace(keys=keys)) for keys in (source, target))
+    source, target = (SimpleNamespace(romanised=Romanised(keys)) for keys in (source, target))
     return Spelling(SimpleNamespace(problem=SimpleNamespace(source=source, target=target)))
 
 

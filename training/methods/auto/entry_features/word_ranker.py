@@ -42,16 +42,17 @@ class WordRanker(EntrySource):
             np.where(positions == NO_WORD, _UNSEEN, np.maximum(log_softmax(scores, side), _UNSEEN))
             for side in pairs.sides
         )
-        candidates = findings.words.candidates
+        # Halved one by one, since they are many.
+        first_pass: dict[str, np.ndarray] = {
+            name: (picked(values, positions) * pairs.own_shares).astype(np.float16)
+            for name, values in findings.words.candidates.features.items()
+        }
         return {
             "word_ranker.score": scores,
             **against_best(
                 "word_ranker.log_probability", ByDirection(forward, backward), pairs, findings.shape
             ),
-            **{
-                name: picked(values, positions) * pairs.own_shares
-                for name, values in candidates.features.items()
-            },
+            **first_pass,
         }
 
 

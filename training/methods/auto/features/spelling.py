@@ -16,11 +16,12 @@ _MOST_IDENTICAL = 12
 
 class Spelling(Source):
     def __init__(self, views: Views) -> None:
-        self._sides = _romanised(views.problem)
+        self._sides = views.problem.source.romanised, views.problem.target.romanised
+        self._same_sounds = _same_sounds(*self._sides)
         self._model = lru_cache(1)(lambda trusted: EditModel(*self._sides, trusted))
 
     def proposals(self, state: RoundState) -> Pairs:
-        return _alike(*self._sides, self._model(state.trusted))
+        return _alike(self._same_sounds, self._model(state.trusted))
 
     def features(self, pairs: Pairs, state: RoundState) -> Features:
         odds = self._model(state.trusted).log_odds(pairs)
@@ -33,25 +34,24 @@ class Spelling(Source):
 
 def cognates(problem: Problem) -> Pairs:
     """Identical strings, and long words that are each other's closest spelling."""
-    source, target = _romanised(problem)
+    source, target = problem.source.romanised, problem.target.romanised
     model = EditModel(source, target, Pairs.union())
-    pairs = _alike(source, target, model)
+    pairs = _alike(_same_sounds(source, target), model)
     odds = model.log_odds(pairs)
     same = np.array([source.keys[a] == target.keys[b] for a, b in pairs], bool)
     return pairs[same | (pairs.mutually_best(odds + 100 * same, problem.shape) & (odds > 7))]
 
 
-def _romanised(problem: Problem) -> tuple[Romanised, Romanised]:
-    return Romanised(problem.source.vocabulary.keys), Romanised(problem.target.vocabulary.keys)
+def _alike(pairs: Pairs, model: EditModel) -> Pairs:
+    return pairs[model.log_odds(pairs) > 2]
 
 
-def _alike(source: Romanised, target: Romanised, model: EditModel) -> Pairs:
-    pairs = Pairs.union(
+def _same_sounds(source: Romanised, target: Romanised) -> Pairs:
+    return Pairs.union(
         _identical_strings(source.keys, target.keys),
         _identical_strings(source.skeletons, target.skeletons),
         _identical_strings(target.skeletons, source.skeletons).reversed(),
     )
-    return pairs[model.log_odds(pairs) > 2]
 
 
 def _identical_strings(source: list[str], target: list[str]) -> Pairs:

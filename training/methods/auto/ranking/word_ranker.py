@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from operator import mul
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from lexbridge.models.arrays import Floats, Ids, Mask
 from lexbridge.training.linalg.pairs import Pairs, log_softmax
+from lexbridge.training.runtime.kernels import blocks, in_threads
 
 Weights = Mapping[str, Sequence[float]]
 """The log odds that one unit of a feature is worth: a coefficient for each of `WordCandidates.conditions`."""
@@ -29,7 +30,7 @@ class ScoredCandidates:
     @cached_property
     def agreed(self) -> Floats:
         """The geometric mean of P(target | source) and P(source | target) among the candidates."""
-        forward, backward = (log_softmax(self.scores, words) for words in self.pairs.sides)
+        forward, backward = in_threads(partial(log_softmax, self.scores), self.pairs.sides)
         return np.exp((forward + backward) / 2)
 
     @cached_property
@@ -71,8 +72,12 @@ class WordCandidates:
             values = np.column_stack([weighted(name, rows) for name in self.features])
             factors = fit_softmax(values, self.pairs.sources[rows], right[rows], factors, _PRIOR_STRENGTH)
         scores = np.zeros(len(self.pairs), np.float32)
-        for name, factor in zip(self.features, factors, strict=True):
-            scores += factor * weighted(name, slice(None))
+
+        def add_up(rows: slice) -> None:
+            for name, factor in zip(self.features, factors, strict=True):
+                scores[rows] += factor * weighted(name, rows)
+
+        list(in_threads(add_up, blocks(len(scores), 100_000)))
         return ScoredCandidates(self.pairs, self.shape, scores)
 
 

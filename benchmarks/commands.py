@@ -5,7 +5,7 @@ import subprocess
 import sys
 from functools import partial
 
-from benchmarks.measuring import duration, print_header, print_row, timings
+from benchmarks.measuring import duration, measure, print_header, print_row, timings
 from benchmarks.service_rig import LEXBRIDGE
 from benchmarks.subject import COLLECTION, Subject, as_in_text
 
@@ -52,14 +52,18 @@ def print_commands(subject: Subject) -> None:
     run = partial(subprocess.run, check=True, capture_output=True, input="\n".join(words[:5_000]).encode())
     peer = timings(partial(run, [sys.executable, "-c", "import faiss"]))[1]
 
-    def time(name: str, arguments: list[str]) -> None:
-        seconds = timings(partial(run, [*LEXBRIDGE, *arguments]))[1]
+    def show(name: str, seconds: float) -> None:
         print_row(name, duration(seconds), f"{seconds / peer:.1f}")
 
+    def time(name: str, arguments: list[str]) -> None:
+        show(name, timings(partial(run, [*LEXBRIDGE, *arguments]))[1])
+
     print_header(f"Command, on {subject}", "Time", "Times the peer's")
-    print_row("Peer: Python, importing FAISS", duration(peer), "1.0")
+    show("Peer: Python, importing FAISS", peer)
     time("`--help`", ["--help"])
     with subject.copy() as store:
         for name, command in COMMANDS.items():
             arguments = shlex.split(command.format(pair=f"{subject.src} {subject.tgt}", **quoted))
             time(name, [*arguments, "--store", str(store)])
+        removal, _ = measure([*LEXBRIDGE, "collection", "remove", COLLECTION, "--store", store])
+        show("`collection remove`", removal.seconds)

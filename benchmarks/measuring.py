@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 MOST_REPEATS = 9
-ENOUGH_SECONDS = 1.5
+ENOUGH_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,13 @@ def resident_gigabytes(pid: int) -> float:
 
 
 def timings(work: Callable[[], object]) -> tuple[float, float]:
-    """The seconds of a first run, and the median of later ones. Long work is run only once."""
+    """The seconds of a first run, which may fill caches, and the median of later ones."""
     times: list[float] = []
-    while len(times) <= MOST_REPEATS and sum(times) < ENOUGH_SECONDS:
+    while len(times) <= MOST_REPEATS and sum(times[1:]) < ENOUGH_SECONDS:
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
-    return times[0], median(times[1:] or times)
+    return times[0], median(times[1:])
 
 
 def duration(seconds: float) -> str:

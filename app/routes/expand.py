@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from lexbridge.app.errors import ERRORS, RefusalError
 from lexbridge.app.limits import Limit
@@ -15,7 +15,7 @@ from lexbridge.app.schemas import LexiconReply, PairRequest
 from lexbridge.app.service import service_of
 from lexbridge.app.settings import CommaSeparated
 from lexbridge.app.syntaxes import SYNTAXES, UNSTEMMED, render
-from lexbridge.app.syntaxes.clauses import FIELD_PATTERN, MAX_FIELDS
+from lexbridge.app.syntaxes.clauses import FIELD_NAME_PATTERN, FIELD_PATTERN, MAX_FIELDS
 from lexbridge.models.collections import NAME_PATTERN, UnknownCollectionError
 from lexbridge.models.collections.collection import Collection
 from lexbridge.models.expansion.expander import DEFAULT_ALTERNATIVES, Expander
@@ -26,9 +26,30 @@ from lexbridge.models.lexicon import Lexicon
 _LONGEST_QUICK_QUERY = 300
 _QUICK_SECONDS = 0.005
 
+_FIELD = rf"\s*({FIELD_PATTERN}\s*)?"
+_FIELD_STRING = {"type": "string", "pattern": f"^{_FIELD}(,{_FIELD})*$"}
+_FIELD_LIST = {"type": "array", "items": _FIELD_STRING, "maxItems": MAX_FIELDS}
+_FIELD_FORMS = [
+    _FIELD_LIST,
+    _FIELD_STRING,
+    {
+        "type": "object",
+        "propertyNames": {"pattern": f"^{FIELD_NAME_PATTERN}$"},
+        "additionalProperties": {"type": "number", "minimum": 0, "maximum": 9999},
+        "maxProperties": MAX_FIELDS,
+    },
+]
+
 
 def _from_boosts(fields: object) -> object:
-    return [f"{name}^{boost}" for name, boost in fields.items()] if isinstance(fields, dict) else fields
+    if not isinstance(fields, dict):
+        return fields
+    return [f"{name}^{_decimal(boost)}" for name, boost in fields.items()]
+
+
+def _decimal(boost: object) -> object:
+    """A computed boost, such as 1/3, has more digits than a field may be written with."""
+    return f"{boost + 0.0:f}".rstrip("0").rstrip(".") if isinstance(boost, float) else boost
 
 
 class ExpandRequest(PairRequest):
@@ -51,14 +72,13 @@ class ExpandRequest(PairRequest):
     syntax: str = Field(
         "lucene", description="How to write `query`.", json_schema_extra={"enum": [*SYNTAXES]}
     )
-    fields: Annotated[list[str], CommaSeparated, BeforeValidator(_from_boosts)] = Field(
+    fields: Annotated[
+        list[str], CommaSeparated, BeforeValidator(_from_boosts), WithJsonSchema({"anyOf": _FIELD_FORMS})
+    ] = Field(
         default_factory=list,
-        description="The fields to search, each with an optional boost. In a URL, repeat it or use commas.",
+        description="The fields to search, each with an optional boost: a list, one string with commas, or "
+        "an object of boosts.",
         examples=[["title^2", "body"]],
-        json_schema_extra={
-            "items": {"type": "string", "pattern": f"^{FIELD_PATTERN}$"},
-            "maxItems": MAX_FIELDS,
-        },
     )
     max_alternatives: Annotated[int, Limit("max_k")] = Field(
         DEFAULT_ALTERNATIVES, ge=1, description="The most to give for a term."
@@ -68,6 +88,14 @@ class ExpandRequest(PairRequest):
     )
     inflect: bool | None = Field(
         None, description="Add inflected forms, for an index that does not stem. By default, only for `fts5`."
+    )
+
+
+class ExpandUrlRequest(ExpandRequest):
+    fields: Annotated[list[str], CommaSeparated, WithJsonSchema(_FIELD_LIST)] = Field(
+        default_factory=list,
+        description="The fields to search, each with an optional boost. Repeat it or use commas.",
+        examples=[["title^2", "body"]],
     )
 
 
@@ -123,7 +151,7 @@ async def expand_query(asked: ExpandRequest, request: Request) -> Response:
 
 
 @router.get("/expand", response_model=ExpandReply, responses=NOT_MODIFIED)
-async def expand_query_in_url(asked: Annotated[ExpandRequest, Query()], request: Request) -> Response:
+async def expand_query_in_url(asked: Annotated[ExpandUrlRequest, Query()], request: Request) -> Response:
     """The same as POST, with the parameters in the URL."""
     return await expand_query(asked, request)
 

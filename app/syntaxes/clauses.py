@@ -16,7 +16,8 @@ _ASSUMED_FIELDS = 8
 _LONGEST_UNWEIGHTED = 3
 _LEAST_UNWEIGHTED_SHARE = 0.45
 _FORMS = attrgetter("forms")
-FIELD_PATTERN = r"([A-Za-z0-9_@][A-Za-z0-9_.@-]{0,254})(\^[0-9]{1,4}(?:\.[0-9]{1,6})?)?"
+FIELD_NAME_PATTERN = r"[A-Za-z0-9_@][A-Za-z0-9_.@-]{0,254}"
+FIELD_PATTERN = rf"({FIELD_NAME_PATTERN})(\^[0-9]{{1,4}}(?:\.[0-9]{{1,6}})?)?"
 _FIELD = re.compile(FIELD_PATTERN)
 # Solr and Elasticsearch read these as instructions about the text after them.
 _NOT_FIELDS = frozenset({"_query_", "_val_", "_exists_"})

@@ -78,6 +78,12 @@ def test_get_and_post_agree_however_fields_are_written(client, fields):
     assert alternative["multi_match"]["fields"] == ["title^2", "body^1"]
 
 
+def test_a_computed_boost_is_rounded(client):
+    asked = PAIR | {"query": "water", "fields": {"title": 1 / 3, "body": 10.0}}
+    written = client.post("/expand", json=asked).json()["query"]
+    assert 'title:("air")^0.333333 OR body:("air")^10)' in written
+
+
 def test_fts5_gets_inflected_forms_unless_told_otherwise(client):
     asked = {"src": "en", "tgt": "ar", "query": "hotel", "syntax": "fts5"}
     written = client.post("/expand", json=asked).json()["query"].split(" OR ")

@@ -23,33 +23,37 @@ from scipy.optimize import minimize
 
 from benchmarks.search_runs import Bm25, Query, Run, literal, runs_in, stems
 from lexbridge.models.expansion.candidates import Candidate, Features
-from lexbridge.models.expansion.expander import Expander
+from lexbridge.models.expansion.expander import Caches, Expander
 from lexbridge.models.expansion.model import MODEL_FILE, Model
 from lexbridge.models.expansion.parse import Piece
-from lexbridge.models.expansion.rescore import CONTEXT_FEATURES, Choices, context_features, rescored
+from lexbridge.models.expansion.rescore import Choices, context_features, rescored
 from lexbridge.models.store import Store
 
 START = Model(
     {"confidence": 1.0, "translation": 1.0, "typed": -2.0, "guess": -3.0},
-    least_share=0.1,
+    least_share=0.07,
     least_probability=0.01,
     least_support=0.12,
-    least_guess=0.06,
+    unsupported_share=0.3,
+    least_guess=0.1,
     sense_stress=1.5,
-    flattening=0.5,
+    flattening=0.4,
+    rarity=0.1,
     boost_power=0.3,
     whole_boost=0.4,
     part_discount=0.3,
 )
 CHOICES = {
-    "least_share": (0.06, 0.15),
+    "least_share": (0.05, 0.1),
     "least_probability": (0.02,),
-    "least_support": (0.2,),
-    "least_guess": (0.03, 0.12),
+    "least_support": (0.08, 0.2),
+    "unsupported_share": (0.15, 0.5),
+    "least_guess": (0.06, 0.15),
     "sense_stress": (0.5, 3.0),
-    "flattening": (0.3, 0.7),
+    "flattening": (0.3, 0.5),
+    "rarity": (0.0, 0.2),
     "boost_power": (0.15, 0.5),
-    "whole_boost": (0.2, 0.7),
+    "whole_boost": (0.2, 0.6),
     "part_discount": (0.0, 0.6),
 }
 """What is tried beside `START`'s values."""
@@ -82,7 +86,6 @@ class Search(Expander):
         super().__init__(store.lexicon(run.src, run.tgt), collection)
         queries = run.queries(for_fitting=True)
         self.run, self.index, self.asked = run, index, queries[:: math.ceil(len(queries) / MOST_QUERIES)]
-        self._choices_made: dict[Piece, Choices] = {}
         self._candidates: dict[Piece, list[Candidate]] = {}
         self._human = mean(index.gain(literal(each.human, run.tgt), each.relevant) for each in self.asked)
 
@@ -91,18 +94,11 @@ class Search(Expander):
             self._candidates[piece] = super().candidates(piece)
         return self._candidates[piece]
 
-    def choices(self, piece: Piece) -> Choices:
-        if piece not in self._choices_made:
-            self._choices_made[piece] = Choices(
-                self.candidates(piece), self.model, self.lexicon.target, self.collection
-            )
-        return self._choices_made[piece]
+    def chosen(self, piece: Piece) -> Choices:
+        return Choices(self.candidates(piece), self.model, self.lexicon.target, self.collection)
 
     def use(self, model: Model) -> None:
-        if model.coefficients != self.model.coefficients:
-            self._choices_made.clear()
-        self.model = model
-        self.queries.clear()
+        self.model, self.caches = model, Caches()
 
     def measure(self) -> Figures:
         gains = (self.index.gain(list(self.terms(each.text)), each.relevant) for each in self.asked)
@@ -114,7 +110,7 @@ class Search(Expander):
         """For each word of which the translator chose one sense: whether the usual one, and whether ours."""
         human = set(stems(query.human, self.run.tgt))
         for place in self.places(query.text):
-            choices = self.choices(place.piece)
+            choices = self.choices(place.word)
             senses = [at for at, each in enumerate(choices.candidates) if each.back >= OWN_SENSE]
             is_right = [human.issuperset(stems(choices.keys[at], self.run.tgt)) for at in senses]
             if any(is_right) and not all(is_right) and (context := self.context(place)):
@@ -124,7 +120,7 @@ class Search(Expander):
     def _precisions(self, query: Query) -> Iterator[float]:
         """Of each word alone whose first alternative is the translator's: its share of the matches."""
         human = set(stems(query.human, self.run.tgt))
-        for term in (term for place in self.places(query.text) for term in self.terms(place.piece.text)):
+        for term in (term for place in self.places(query.text) for term in self.terms(place.word.piece.text)):
             words = [found[0] for each in term.alternatives if (found := stems(each.word, self.run.tgt))]
             matches = {word: len(self.index.holders(word)) for word in words}
             if words and words[0] in human and matches[words[0]]:
@@ -142,11 +138,11 @@ class Sample(NamedTuple):
 def samples(search: Search, query: Query) -> Iterator[Sample]:
     language = search.run.tgt
     human, relevant = set(stems(query.human, language)), search.index.numbers[query.relevant]
-    places = [each for each in search.places(query.text) if search.choices(each.piece).candidates]
+    places = [each for each in search.places(query.text) if search.choices(each.word).candidates]
     # A translator's word counts for the one word of the query that is likeliest to have given it.
     claims: dict[tuple[str, ...], tuple[float, Piece]] = {}
-    for piece in (place.piece for place in places):
-        choices = search.choices(piece)
+    for word, *_ in places:
+        choices, piece = search.choices(word), word.piece
         for key, odds in zip(choices.keys, choices.odds, strict=True):
             claim, words = (odds / (1 + sum(choices.odds)), piece), stems(key, language)
             claims[words] = max(claim, claims.get(words, claim))
@@ -161,17 +157,13 @@ def samples(search: Search, query: Query) -> Iterator[Sample]:
         return human.issuperset(words) or (is_guess and len(holders) <= RARE and relevant in holders)
 
     for place in places:
-        choices, candidates = search.choices(place.piece), search.candidates(place.piece)
+        choices, candidates = search.choices(place.word), search.candidates(place.word.piece)
         if candidates[0].found != "verbatim":
             context = search.context(place)
-            columns = context_features(choices, context).T.tolist() if context else []
-            more = {
-                key: dict(zip(CONTEXT_FEATURES, column, strict=True))
-                for key, column in zip(choices.keys, columns, strict=False)
-            }
+            more = dict(zip(choices.keys, context_features(choices, context), strict=True)) if context else {}
             yield Sample(
                 [each.features | more.get(each.key, {}) for each in candidates],
-                [is_right(each, place.piece) for each in candidates],
+                [is_right(each, place.word.piece) for each in candidates],
             )
 
 

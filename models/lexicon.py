@@ -1,6 +1,6 @@
 """Looking words up in one direction of one version."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from typing import Any
@@ -37,8 +37,8 @@ class Lexicon:
         self.version = version
         self.revision = f"{version}.{corrections.digest}".rstrip(".")
         """Changes whenever an answer could: with the version, and with the corrections."""
-        self.expansions: dict[Hashable, Any] = {}
-        """Query expansion's cache, which goes with the lexicon."""
+        self.expansions: Any = None
+        """Query expansion's caches, which go with the lexicon."""
         self._corrections = corrections
         self.fixes = resolve(corrections, source, target)
         self._normalise = source.profile.normalise

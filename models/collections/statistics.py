@@ -16,8 +16,7 @@ from lexbridge.models.storage.files import DamagedError
 
 Unsigned = NDArray[np.uint32]
 
-FAMILY_BITS = 16
-"""Pairs are counted for as many of the commonest families as these can number."""
+_MULTIPLIERS = np.uint32(0x85EBCA6B), np.uint32(0xC2B2AE35)  # those of MurmurHash3's last step
 
 
 class Affix(NamedTuple):
@@ -47,7 +46,9 @@ class Statistics:
     profile: dict[str, str]
     """The rules that made the keys."""
     listed: list[str]
-    """The keys that `min_documents` documents hold, in the order of `sounds`, then commonest first."""
+    """The keys that are not private, in the order of `sounds`, then commonest first."""
+    pronounced: list[str]
+    """(listed,): as `sounds.by_sound` gives them."""
     written: dict[str, str]
     """How the documents spell a listed key, where that differs by more than capitals."""
     affixes: list[Affix]
@@ -60,7 +61,7 @@ class Statistics:
     families: Ids
     """(words,): the number that a word shares with its inflections in `pairs`, or `NO_WORD`."""
     pairs: Unsigned
-    """Families that occur near each other, as `pair_codes`, in ascending order."""
+    """Families that occur near each other, by their `family_codes`, in ascending order."""
     pair_counts: Unsigned
     """(pairs,): the documents in which they do."""
     family_totals: Unsigned
@@ -80,7 +81,8 @@ class Statistics:
                 file,
                 allow_pickle=False,
                 about=_as_array(json.dumps(about)),
-                listed=_as_array("\n".join(self.listed)),
+                listed=_as_array("".join(f"{key}\n" for key in self.listed)),
+                pronounced=_as_array("".join(f"{key}\n" for key in self.pronounced)),
                 **arrays,
             )
 
@@ -93,10 +95,10 @@ class Statistics:
             about = json.loads(arrays.pop("about").tobytes())
             if about["format"] > migrations.FORMAT:
                 raise ValueError("a newer lexbridge wrote it")
-            listed = arrays.pop("listed").tobytes().decode().splitlines()
+            listed, pronounced = (_as_lines(arrays.pop(name)) for name in ("listed", "pronounced"))
             info = CollectionInfo(**about["info"] | {"name": path.stem})
             affixes = [Affix(*each) for each in about["affixes"]]
-            return cls(info, about["profile"], listed, about["written"], affixes, **arrays)
+            return cls(info, about["profile"], listed, pronounced, about["written"], affixes, **arrays)
         except Exception as error:  # one damaged file must not stop the others being served
             cause = error.strerror if isinstance(error, OSError) else error
             raise DamagedError(
@@ -113,11 +115,17 @@ def fingerprints_of(keys: Iterable[str]) -> Unsigned:
     return np.array([xxh32_intdigest(key.encode(errors="replace")) for key in keys], np.uint32)
 
 
-def pair_codes(first: Ids, second: Ids) -> Unsigned:
-    """One number for two families, in either order."""
-    low, high = np.minimum(first, second).astype(np.uint32), np.maximum(first, second).astype(np.uint32)
-    return np.asarray(low << FAMILY_BITS | high, np.uint32)
+def family_codes(families: Ids) -> Unsigned:
+    """A 32-bit hash of each number. A pair's code is the sum of its two, so their order does not matter."""
+    codes = families.astype(np.uint32) + np.uint32(2)
+    for multiplier in _MULTIPLIERS:
+        codes = (codes ^ codes >> 16) * multiplier
+    return np.asarray(codes ^ codes >> 16, np.uint32)
 
 
 def _as_array(text: str) -> NDArray[np.uint8]:
     return np.frombuffer(text.encode(), np.uint8)
+
+
+def _as_lines(array: NDArray[np.uint8]) -> list[str]:
+    return array.tobytes().decode().split("\n")[:-1]

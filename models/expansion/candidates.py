@@ -1,6 +1,7 @@
 """The second stage: what a document may say for one piece of a query, each with its features."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -29,6 +30,7 @@ _LEAST_CONFIDENCE = 0.002
 _MOST_CONFIDENCE = 0.99
 # No context lifts a translation with less.
 _LEAST_SUPPORT = 0.04
+_RELATIVE_TRUST = 0.5
 _OWN_SENSE = 0.5
 _COMMONEST = 300
 _SHORTEST_STEM = 3
@@ -52,6 +54,7 @@ class Candidate:
     """The confidence with which it translates back."""
     support: float = 1.0
     """From 0 to 1: the best sign that it translates the word, and is not merely related to it."""
+    is_function_word: bool = False
     documents: int | None = None
     """Of the collection, that hold it. None where there is no collection."""
 
@@ -59,7 +62,9 @@ class Candidate:
 def translations(lexicon: Lexicon, piece: Piece, min_confidence: float) -> list[Candidate]:
     """Those of each entry that the piece may be, by the resolver that lookup uses."""
     found: list[Candidate] = []
-    for reading in islice(lexicon.readings(piece.text if piece.capital else piece.key), _MOST_READINGS):
+    for reading, is_relative in _readings(lexicon, piece):
+        if is_relative and (not found or found[0].confidence >= _GUESS_BELOW):
+            break
         listed = [
             each
             for each in lexicon.entry(reading.row, STORED_TRANSLATIONS).translations
@@ -71,10 +76,25 @@ def translations(lexicon: Lexicon, piece: Piece, min_confidence: float) -> list[
             own = _as_noun(own, reading.row, lexicon) if len(piece.key) > 1 else []
         if not own:
             continue
+        for each in own if is_relative else ():
+            each.features["relative"] = 1.0
+            each.confidence *= _RELATIVE_TRUST
         found += own
         if own[0].found == "pinned" or (own[0].confidence >= _SURE and reading.row.kind != "name"):
             break
     return found
+
+
+def _readings(lexicon: Lexicon, piece: Piece) -> Iterator[tuple[Reading, bool]]:
+    """Last, and marked, is the commonest other inflection, which may know what a rare one does not."""
+    readings = []
+    for reading in islice(lexicon.readings(piece.text if piece.capital else piece.key), _MOST_READINGS):
+        readings.append(reading)
+        yield reading, False
+    if readings and readings[0].row.id >= 0 and not piece.is_noun:
+        read = {reading.row for reading in readings}
+        if row := next((each for each in lexicon.source.family(readings[0].row) if each not in read), None):
+            yield Reading(row, "base", readings[0].trust), True
 
 
 def of_reading(
@@ -89,9 +109,11 @@ def of_reading(
         "term": float(" " in source.key),
         "trust": math.log(reading.trust),
         "another word for a name": piece.capital if reading.match in ("typo", "stem") else 0.0,
+        "rarity": 1 / math.sqrt(source.frequency + 1),
         "later reading": float(is_later),
         "common word for a name": piece.capital if source.display == source.display.lower() else 0.0,
     }
+    function_words, is_lower_case = lexicon.reverse.function_words, piece.text.islower()
     candidates: list[Candidate] = []
     for place, (each, key) in enumerate(zip(listed, keys, strict=True)):
         row = rows.get(each.word) or rows.get(key)
@@ -108,13 +130,15 @@ def of_reading(
             "confidence": math.log(confidence),
             "certainty": -math.log(1 - confidence),
             "back-translation": math.log(max(back, _LEAST_CONFIDENCE)),
-            "mutual": back,
+            "function word": float(key in function_words),
+            "phrase for a word": float(" " in key and " " not in source.key),
+            "name for lower case": float(is_lower_case and each.word.istitle()),
             "commoner": math.tanh(math.log((row.frequency + 1) / (source.frequency + 1)) / 2) if row else 0.0,
         }
         found: Found = "pinned" if each.origin == "pinned" else reading.match
         trusted = each.confidence * reading.trust
         candidates.append(
-            Candidate(each.word, key, found, features, row, source.display, trusted, back, support)
+            Candidate(each.word, key, found, features, row, source.display, trusted, back, support, key in function_words)
         )
     return candidates
 

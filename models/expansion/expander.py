@@ -1,7 +1,8 @@
 """Runs the stages over a whole query: parse, candidates, rescore, weigh."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from functools import lru_cache
+from typing import NamedTuple
 
 from lexbridge.models.collections.collection import Collection
 from lexbridge.models.errors import LexbridgeError
@@ -13,35 +14,56 @@ from lexbridge.models.expansion.model import Model, fitted_model
 from lexbridge.models.expansion.parse import Piece, Unit, compound_parts, parse
 from lexbridge.models.expansion.rescore import Choices, Context, rescored
 from lexbridge.models.expansion.terms import Alternative, Term
-from lexbridge.models.expansion.weigh import as_phrase, weigh, with_parts
+from lexbridge.models.expansion.weigh import Scales, as_phrase, with_parts
 from lexbridge.models.languages import language_code, tag_distance
 from lexbridge.models.lexicon import Lexicon
 from lexbridge.models.matching.resolver import Reading
 from lexbridge.models.results import Entry
 from lexbridge.models.storage.words import Row
 
-Argument = TypeVar("Argument", bound=Hashable)
-Value = TypeVar("Value")
-
 DEFAULT_ALTERNATIVES = 5
 
 _CONTEXT = 3
 """The words on either side that help to choose a word's sense."""
-_CACHED_WORDS = 20_000
+_CACHED_WORDS = 15_000
 _CACHED_QUERIES = 5_000
 _LONGEST_CACHED_QUERY = 80
 _INFLECTED_ALTERNATIVES = 3
 
 
-class Place(NamedTuple):
-    """A piece where it stands in a query."""
+class Word:
+    """What is known of one piece, in any query. Each part is worked out when it is first needed."""
 
-    piece: Piece
-    beside: list[Piece]
-    around: list[Piece]
-    """The words beside it, and those a little further off."""
-    whole: Piece | None = None
+    __slots__ = ("choices", "leaning", "parts", "piece", "scales", "terms")
+
+    def __init__(self, piece: Piece, _scope: Hashable) -> None:
+        self.piece = piece
+        self.leaning: Leaning | None = None
+        self.choices: Choices | None = None
+        self.scales: Scales | None = None
+        self.parts: tuple[Piece, ...] | None = None
+        """If it is an unknown compound."""
+        self.terms: dict[int, Term] = {}
+        """With no context, by the most alternatives."""
+
+
+class Place(NamedTuple):
+    """A word where it stands in a query."""
+
+    word: Word
+    before: list[Word]
+    after: list[Word]
+    whole: Word | None = None
     """The term that it is a part of."""
+
+
+class Caches:
+    """Each gives a holder, which is empty at first. A cache of a method would keep its lexicon alive."""
+
+    def __init__(self) -> None:
+        self.word = lru_cache(_CACHED_WORDS)(Word)
+        self.forms: Callable[..., list[list[str]]] = lru_cache(_CACHED_WORDS)(lambda *key: [])
+        self.query: Callable[..., list[Term]] = lru_cache(_CACHED_QUERIES)(lambda *key: [])
 
 
 class Expander:
@@ -65,13 +87,14 @@ class Expander:
         self._most, self._min_confidence, self._inflect = max_alternatives, min_confidence, inflect
         # The cache must not keep a replaced collection in memory.
         self._scope = collection and collection.revision, min_confidence
-        # Apart from the words, so that a stream of new queries does not push those out.
-        self.queries: dict[Hashable, list[Term]] = lexicon.expansions.setdefault("queries", {})
+        self.caches: Caches = lexicon.expansions or Caches()
+        lexicon.expansions = self.caches
 
     def terms(self, query: str, operators: bool = False) -> Iterator[Term]:
         """Lazily, for a caller that shares its thread."""
-        key = query, operators, self._most, self._inflect, self._scope
-        if (known := self.queries.get(key)) is not None:
+        is_cached = len(query) <= _LONGEST_CACHED_QUERY
+        known = self.caches.query(query, operators, self._most, self._inflect, self._scope) if is_cached else []
+        if known:
             yield from known
             return
         terms = []
@@ -81,8 +104,7 @@ class Expander:
                     term = term._replace(operator=unit.operator)
                 terms.append(self._with_forms(term) if self._inflect else term)
                 yield terms[-1]
-        if len(query) <= _LONGEST_CACHED_QUERY:
-            _remember(self.queries, key, terms, _CACHED_QUERIES)
+        known[:] = terms
 
     def places(self, query: str) -> list[Place]:
         """Of the pieces that are translated."""
@@ -95,8 +117,7 @@ class Expander:
         translated = of_reading(self.lexicon, piece, Reading(row, "exact"), entry.translations)
         candidates = self._with_spellings(piece, translated, may_guess=False)
         choices = Choices(candidates, self.model, self.lexicon.target, None)
-        probabilities = rescored(choices, None, self.model)
-        return weigh(piece, choices.candidates, probabilities, self._most, self.model)
+        return Scales(piece, choices.candidates, self.model).term(rescored(choices, None, self.model), self._most)
 
     def candidates(self, piece: Piece) -> list[Candidate]:
         """Empty only for a term that the lexicon lacks, and where corrections block every candidate."""
@@ -105,19 +126,29 @@ class Expander:
             fit_to_collection(found, self.lexicon, piece.key, self.collection)
         return found
 
-    def choices(self, piece: Piece) -> Choices:
-        return self._cached(self._choices, piece)
+    def choices(self, word: Word) -> Choices:
+        if word.choices is None:
+            word.choices = self.chosen(word.piece)
+        return word.choices
+
+    def chosen(self, piece: Piece) -> Choices:
+        choices = Choices(self.candidates(piece), self.model, self.lexicon.target, self.collection)
+        for candidate in choices.candidates:
+            candidate.features = {}  # they have been scored, and would fill the cache
+        return choices
 
     def context(self, place: Place) -> Context | None:
         """None where it could change nothing."""
-        if not (place.around and self.choices(place.piece).is_ambiguous):
+        word, before, after, whole = place
+        if not ((before or after) and self.choices(word).is_ambiguous):
             return None
-        beside, around = (
-            [each for each in map(self.choices, pieces) if each.candidates]
-            for pieces in (place.beside, place.around)
-        )
-        whole = self.choices(place.whole) if place.whole else None
-        return Context(beside, around, whole, self.collection, self.lexicon.reverse.resolver.terms.lengths)
+        words = before[-_CONTEXT:] + after[:_CONTEXT]
+        around = [each.choices or self.choices(each) for each in words]
+        middle = min(len(before), _CONTEXT)
+        beside = [each for each in around[max(0, middle - 1) : middle + 1] if each.keys]
+        around = [each for each in around if each.keys]
+        terms = self.lexicon.reverse.resolver.terms.lengths
+        return Context(beside, around, whole and self.choices(whole), self.collection, terms)
 
     def _with_spellings(self, piece: Piece, translated: list[Candidate], may_guess: bool) -> list[Candidate]:
         lexicon = self.lexicon
@@ -140,20 +171,27 @@ class Expander:
     def _units(self, query: str, operators: bool) -> Iterator[tuple[Unit, list[Place]]]:
         """With the place of the whole and then of each part. One in the target language has none."""
         units = parse(self.lexicon, query, operators, self._min_confidence)
-        is_kept = in_target_language([self._cached(self._leaning, unit.piece) for unit in units])
-        for at, unit in enumerate(units):
-            if is_kept[at] and not self.lexicon.is_blocked(unit.piece.key, unit.piece.text):
+        words = [self.caches.word(unit.piece, self._scope) for unit in units]
+        is_kept = in_target_language([word.leaning or self._leaning(word) for word in words])
+        # What is excluded says nothing of the other words' senses.
+        heard = [word for word, unit in zip(words, units, strict=True) if unit.operator != "not"]
+        at = 0
+        for unit, word, stays in zip(units, words, is_kept, strict=True):
+            before = heard[max(0, at - _CONTEXT) : at]
+            at += unit.operator != "not"
+            after = heard[at : at + _CONTEXT]
+            if stays and not self.lexicon.is_blocked(unit.piece.key, unit.piece.text):
                 if len(units) == 1 or unit.piece.key not in self.lexicon.reverse.function_words:
                     yield unit, []
                 continue
-            if not (unit.parts or unit.operator == "not" or self.choices(unit.piece).is_translated):
-                unit = unit._replace(parts=self._cached(self._compound_parts, unit.piece), is_phrase=True)
-            before = [each.piece for each in units[max(0, at - _CONTEXT) : at] if each.operator != "not"]
-            after = [each.piece for each in units[at + 1 : at + 1 + _CONTEXT] if each.operator != "not"]
-            places = [_place(unit.piece, before, after)]
-            for place, part in enumerate(unit.parts):
-                parts_before, parts_after = unit.parts[:place], unit.parts[place + 1 :]
-                places.append(_place(part, [*before, *parts_before], [*parts_after, *after], unit.piece))
+            if not (unit.parts or unit.operator == "not" or self.choices(word).is_translated):
+                if word.parts is None:
+                    word.parts = compound_parts(self.lexicon, unit.piece)
+                unit = unit._replace(parts=word.parts, is_phrase=True)
+            places = [Place(word, before, after)]
+            parts = [self.caches.word(part, self._scope) for part in unit.parts] if unit.parts else []
+            for place, part in enumerate(parts):
+                places.append(Place(part, before + parts[:place], parts[place + 1 :] + after, word))
             yield unit, places
 
     def _terms(self, unit: Unit, places: list[Place]) -> list[Term]:
@@ -177,13 +215,17 @@ class Expander:
         return with_parts(whole, parts, self.model) if whole else parts
 
     def _term(self, place: Place) -> Term | None:
-        choices = self.choices(place.piece)
+        word, model = place.word, self.model
+        choices = self.choices(word)
         if not choices.candidates:
             return None
-        probabilities = rescored(choices, self.context(place), self.model)
-        return weigh(
-            place.piece, choices.candidates, probabilities, self._most, self.model, len(place.around)
-        )
+        if word.scales is None:
+            word.scales = Scales(word.piece, choices.candidates, model)
+        if context := self.context(place):
+            return word.scales.term(rescored(choices, context, model), self._most)
+        if self._most not in word.terms:
+            word.terms[self._most] = word.scales.term(rescored(choices, None, model), self._most)
+        return word.terms[self._most]
 
     def _with_forms(self, term: Term) -> Term:
         lexicon = self.lexicon
@@ -194,45 +236,21 @@ class Expander:
         for at, each in enumerate(alternatives[:_INFLECTED_ALTERNATIVES]):
             forms = [
                 form
-                for form in self._cached(self._forms, each.word)
+                for form in self._forms(each.word)
                 if normalise(form) not in seen and not lexicon.is_blocked(key, form)
             ]
             seen.update(map(normalise, forms))
             alternatives[at] = each._replace(forms=tuple(forms))
         return term._replace(alternatives=tuple(alternatives))
 
-    def _choices(self, piece: Piece) -> Choices:
-        choices = Choices(self.candidates(piece), self.model, self.lexicon.target, self.collection)
-        for candidate in choices.candidates:
-            candidate.features.clear()  # they have been scored, and would fill the cache
-        return choices
-
-    def _leaning(self, piece: Piece) -> Leaning:
-        return leaning(self.lexicon, piece)
-
-    def _compound_parts(self, piece: Piece) -> tuple[Piece, ...]:
-        return compound_parts(self.lexicon, piece)
+    def _leaning(self, word: Word) -> Leaning:
+        word.leaning = found = leaning(self.lexicon, word.piece)
+        return found
 
     def _forms(self, word: str) -> list[str]:
-        return inflected_forms(word, self.lexicon.target, self.collection)
-
-    def _cached(self, work: Callable[[Argument], Value], argument: Argument) -> Value:
-        key = work.__name__, argument, self._scope
-        value: Value | None = self.lexicon.expansions.get(key)
-        return (
-            _remember(self.lexicon.expansions, key, work(argument), _CACHED_WORDS) if value is None else value
-        )
-
-
-def _remember(cache: dict[Hashable, Any], key: Hashable, value: Value, most: int) -> Value:
-    if len(cache) >= most:
-        cache.clear()
-    cache[key] = value
-    return value
-
-
-def _place(piece: Piece, before: list[Piece], after: list[Piece], whole: Piece | None = None) -> Place:
-    return Place(piece, before[-1:] + after[:1], before[-_CONTEXT:] + after[:_CONTEXT], whole)
+        if not (holder := self.caches.forms(word, self._scope)):
+            holder.append(inflected_forms(word, self.lexicon.target, self.collection))
+        return holder[0]
 
 
 def _check_language(collection: Collection, lexicon: Lexicon) -> None:

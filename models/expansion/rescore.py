@@ -1,30 +1,30 @@
 """The third stage: how likely each candidate is, alone and then beside the query's other words."""
 
-import math
 from dataclasses import replace
 from functools import cached_property
+from math import exp, sqrt
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lexbridge.models.arrays import Floats, unit_rows
+from lexbridge.models.arrays import Floats
 from lexbridge.models.collections.collection import Collection
 from lexbridge.models.expansion.candidates import Candidate, share_a_stem
-from lexbridge.models.expansion.model import Model
+from lexbridge.models.expansion.model import SIGNS, Model
 from lexbridge.models.matching.terms import Lengths
 from lexbridge.models.storage.words import Row, Words
 
-_SIGNS = ("cosine", "association", "in the term", "collocation")
-CONTEXT_FEATURES = (*_SIGNS, *(f"sense's {name}" for name in _SIGNS))
-
 _MOST_CANDIDATES = 10
 # No context lifts a candidate this much lighter than the best.
-_LEAST_SHARE = 0.005
+_LEAST_SHARE = 0.01
 _FAMILIES_AS_CONTEXT = 2
 # The rest keeps the usual sense in the search.
 _STRESSED_SHARE = 0.75
 _GUESSES = ("transliterated", "similar")
 _NO_ROW = Row(-1, "", "", 0)
+# Vectors are cached at one byte a number.
+_BYTE = 127
 
 
 class Choices:
@@ -36,7 +36,7 @@ class Choices:
         self._words = words
         odds: dict[str, float] = {}
         best: dict[str, Candidate] = {}
-        scored = [(math.exp(model.score(each.features)), each) for each in candidates]
+        scored = [(exp(model.score(each.features)), each) for each in candidates]
         for own, candidate in sorted(scored, key=lambda each: (each[1].found != "pinned", -each[0])):
             key = candidate.key
             if (first := best.setdefault(key, candidate)).found in _GUESSES and candidate.matched:
@@ -50,30 +50,21 @@ class Choices:
         ]
         self.candidates = [best[key] for key in self.keys]
         self.odds = [odds[key] for key in self.keys]
+        self.as_senses = [sqrt(each.back) for each in self.candidates]
         self.is_ambiguous = any(
             odds[key] >= 2 * least and not share_a_stem(key, self.keys[0]) for key in self.keys[1:]
         )
         self.is_translated = any(each.matched for each in self.candidates)
-        heads = [key.partition(" ")[0] for key in self.keys]
-        self.families = np.array(collection.families(heads) if collection else (), np.int32)
+        self.likeliest = self.keys[:_FAMILIES_AS_CONTEXT]
+        self.families = collection and collection.families([key.partition(" ")[0] for key in self.keys])
+        self.likeliest_families = self.families and self.families.first(_FAMILIES_AS_CONTEXT)
 
     @cached_property
-    def vectors(self) -> Floats:
-        return self._words.vectors_of([each.row or _NO_ROW for each in self.candidates])
-
-    @cached_property
-    def meaning(self) -> Floats:
-        """The mean of the candidates' vectors. It is shorter the more they are in doubt."""
-        odds = np.array(self.odds, np.float32)
-        return unit_rows(odds @ self.vectors) * np.float32(odds.sum() / (1 + odds.sum()))
-
-    @cached_property
-    def as_senses(self) -> Floats:
-        return np.sqrt(np.array([each.back for each in self.candidates], np.float32))
-
-    @cached_property
-    def likeliest_words(self) -> set[str]:
-        return {word for key in self.keys[:2] for word in key.split()}
+    def vectors(self) -> tuple[NDArray[np.int8], Floats]:
+        """The candidates', and their mean, which is shorter the more they are in doubt."""
+        vectors = self._words.vectors_of([each.row or _NO_ROW for each in self.candidates])
+        mean, total = np.array(self.odds, np.float32) @ vectors, sum(self.odds)
+        return (vectors * _BYTE).round().astype(np.int8), mean * (total / (1 + total) / (_length(mean) or 1))
 
 
 class Context(NamedTuple):
@@ -84,48 +75,67 @@ class Context(NamedTuple):
     target_terms: Lengths
 
 
-def context_features(choices: Choices, context: Context) -> Floats:
-    """(`CONTEXT_FEATURES`, candidates). Those of a sense count as far as the candidate translates back."""
-    features = np.zeros((len(CONTEXT_FEATURES), len(choices.keys)), np.float32)
-    if context.around:
-        # The words beside it count twice.
-        meaning = unit_rows(np.add.reduce([each.meaning for each in context.around + context.beside]))
-        cosines = choices.vectors @ meaning
-        if cosines[0]:
-            features[0] = np.where(cosines != 0, cosines - cosines[0], 0)
-    if context.around and context.collection:
-        others = np.concatenate([each.families[:_FAMILIES_AS_CONTEXT] for each in context.around])
-        features[1] = context.collection.association(choices.families, others).max(axis=1)
-    if context.whole:
-        features[2] = [key in context.whole.likeliest_words for key in choices.keys]
-    beside = [key for each in context.beside for key in each.keys[:_FAMILIES_AS_CONTEXT]]
-    features[3] = _form_terms(choices.keys, beside, context.target_terms)
-    signs = features[: len(_SIGNS)]
-    features[len(_SIGNS) :] = (signs - signs[:, :1]) * choices.as_senses
-    return features
-
-
-def _form_terms(keys: list[str], others: list[str], terms: Lengths) -> list[bool]:
-    """Whether each key and any of the others, in either order, start a term of the target language."""
-    following = [terms[other] for other in others if other in terms]
+def context_signs(choices: Choices, context: Context) -> list[tuple[float, float, bool, bool]]:
+    """For each candidate, the values of `SIGNS`."""
+    beside, around, whole, collection, terms = context
+    keys = choices.keys
+    cosines = associations = [0.0] * len(keys)
+    if around:
+        meaning = around[0].vectors[1]
+        for each in around[1:] + beside:  # so the words beside it count twice
+            meaning = meaning + each.vectors[1]
+        products = choices.vectors[0].dot(meaning).tolist()
+        if first := products[0]:
+            length = _BYTE * _length(meaning)
+            cosines = [each and (each - first) / length for each in products]
+        if collection and choices.families:
+            others = [each.likeliest_families for each in around if each.likeliest_families]
+            associations = collection.association(choices.families, others)
+    in_whole = " ".join(whole.likeliest).split() if whole else ()
+    neighbours = [key for each in beside for key in each.likeliest]
+    following = [terms[key] for key in neighbours if key in terms]
     return [
-        any(key in seconds for seconds in following)
-        or (key in terms and not terms[key].keys().isdisjoint(others))
-        for key in keys
+        (cosine, association, key in in_whole, _starts_term(key, neighbours, following, terms))
+        for key, cosine, association in zip(keys, cosines, associations, strict=True)
+    ]
+
+
+def _starts_term(key: str, neighbours: list[str], following: list[dict[str, int]], terms: Lengths) -> bool:
+    """Whether the key and any of its neighbours, in either order, start a term of the target language."""
+    for seconds in following:
+        if key in seconds:
+            return True
+    return key in terms and not terms[key].keys().isdisjoint(neighbours)
+
+
+def context_features(choices: Choices, context: Context) -> list[dict[str, float]]:
+    """For fitting. A sense's signs count against the first's, and as far as it translates back."""
+    signs = context_signs(choices, context)
+    return [
+        dict(zip(SIGNS, own, strict=True))
+        | {f"sense's {name}": (own[at] - signs[0][at]) * as_sense for at, name in enumerate(SIGNS)}
+        for own, as_sense in zip(signs, choices.as_senses, strict=True)
     ]
 
 
 def rescored(choices: Choices, context: Context | None, model: Model) -> list[float]:
     """Each candidate's probability. What they leave of 1 is the chance that none is right."""
-    odds = choices.odds
-    if context:
-        features = context_features(choices, context)
-        coefficients = np.array([model.coefficients.get(name, 0.0) for name in CONTEXT_FEATURES], np.float32)
-        fitted = odds * np.exp(coefficients @ features)
+    if not context:
+        total = 1 + sum(choices.odds)
+        return [each / total for each in choices.odds]
+    (a, b, c, d), (e, f, g, h) = model.sign_coefficients
+    scores = [(a * w + b * x + c * y + d * z, e * w + f * x + g * y + h * z) for w, x, y, z in context_signs(choices, context)]
+    (first_plain, first_sense), stress = scores[0], model.sense_stress
+    fitted, stressed = [], []
+    for (plain, sense), odds, as_sense in zip(scores, choices.odds, choices.as_senses, strict=True):
+        lead = (sense - first_sense) * as_sense
+        fitted.append(own := odds * exp(plain + lead))
         # The likelihood favours each word's usual sense, which a person who adds a word may not mean.
-        stress = model.sense_stress * (coefficients[: len(_SIGNS)] + coefficients[len(_SIGNS) :])
-        stressed = fitted * np.exp(stress @ features[len(_SIGNS) :])
-        stressed *= _STRESSED_SHARE * fitted.sum() / stressed.sum()
-        odds = (stressed + (1 - _STRESSED_SHARE) * fitted).tolist()
-    total = 1 + sum(odds)
-    return [each / total for each in odds]
+        stressed.append(own * exp(stress * (lead + (plain - first_plain) * as_sense)))
+    total = sum(fitted)
+    of_fitted, of_stressed = (1 - _STRESSED_SHARE) / (1 + total), _STRESSED_SHARE * total / sum(stressed) / (1 + total)
+    return [of_fitted * one + of_stressed * other for one, other in zip(fitted, stressed, strict=True)]
+
+
+def _length(vector: Floats) -> float:
+    return sqrt(vector.dot(vector))

@@ -10,17 +10,14 @@ from lexbridge.models.expansion.model import Model
 from lexbridge.models.expansion.parse import Piece
 from lexbridge.models.expansion.terms import Alternative, Term
 
-Scored = tuple[Candidate, float]
-"""With its probability."""
-
 _DOUBTFUL_BELOW = 0.5
 _SMOOTHING_OCCURRENCES = 10
-_LEAST_UNSUPPORTED = 0.25
+_LEAST_UNSUPPORTED = 0.05
 _SCALE = 1_000
 _LEAST_BOOST = 0.1
 # Of the first alternative's weight, for a typed form that is kept though it is unlikely.
 _TYPED_SHARE = 0.1
-_SPELLING_SHARE = 0.2
+_SPELLING_SHARE = 0.1
 _COMPOSED_FROM = 2
 # Right words may not be the ones that stand together.
 _COMPOSED_TRUST = 0.5
@@ -28,77 +25,80 @@ _LEAST_ORDER_SHARE = 0.35
 _MASS = itemgetter(1)
 
 
-def weigh(
-    piece: Piece,
-    candidates: Sequence[Candidate],
-    probabilities: Sequence[float],
-    most: int,
-    model: Model,
-    neighbours: int = 0,
-) -> Term:
-    """Beside more words, a light alternative decides less of what comes first, so more are kept."""
-    if candidates[0].found == "verbatim":
-        return Term(piece.text, (Alternative(candidates[0].word, 1.0),), found="verbatim")
-    both = zip(candidates, probabilities, strict=True)
-    ranked = [(each, 1.0 if each.found == "pinned" else p) for each, p in both]
-    ranked.sort(key=_MASS, reverse=True)
-    typed = next((scored for scored in ranked if scored[0].found == "typed"), None)
-    kept = _worth_searching(piece, ranked, model.least_share / (1 + neighbours), model)[:most] or [
-        typed or ranked[0]
-    ]
-    best, chance = kept[0][0], min(1.0, sum(map(_MASS, kept)))
-    # A translator may choose other words than a right translation, so the lexicon's figure can be higher.
-    confidence = max(chance, best.confidence)
-    is_absent = all(each.documents == 0 for each, _ in kept)
-    masses = {each.word: p**model.flattening for each, p in kept}
+class Scales:
+    """Weighs one piece's candidates. All that no context can change is worked out once."""
 
-    # A brand or a code is often written as it was typed, whatever the language.
-    is_name = typed and piece.capital == 1 and typed[0].documents != 0
-    is_doubtful = confidence < _DOUBTFUL_BELOW or not best.matched
-    if typed and (is_name or is_doubtful) and most > 1 and piece.text not in masses:
-        masses = dict(islice(masses.items(), most - 1))
-        masses[piece.text] = min(_TYPED_SHARE * masses[best.word], *masses.values())
+    def __init__(self, piece: Piece, candidates: Sequence[Candidate], model: Model) -> None:
+        """The candidates come likeliest first."""
+        self._piece, self._candidates, self._model = piece, candidates, model
+        self._bars = [_bar(each, candidates[0], piece, model) for each in candidates]
+        self._rarities = [(_occurrences(each) + _SMOOTHING_OCCURRENCES) ** -model.rarity for each in candidates]
+        self._pinned = [at for at, each in enumerate(candidates) if each.found == "pinned"]
+        self._absent = {at for at, each in enumerate(candidates) if each.documents == 0}
+        self._typed = next((at for at, each in enumerate(candidates) if each.found == "typed"), None)
+        # A brand or a code is often written as it was typed, whatever the language.
+        self._is_name = piece.capital == 1 and self._typed not in self._absent
 
-    if best.found == "typed" and not (best.row or best.documents):
-        return Term(piece.text, _shares(masses), 0.0, found="unknown", is_absent=is_absent)
-    boost = 1.0 if best.found == "typed" else max(_LEAST_BOOST, chance**model.boost_power)
-    figures = round(confidence, 3), round(boost, 2)
-    return Term(piece.text, _shares(masses), *figures, best.found, best.matched, is_absent=is_absent)
+    def term(self, probabilities: list[float], most: int) -> Term:
+        text, candidates, model = self._piece.text, self._candidates, self._model
+        if candidates[0].found == "verbatim":
+            return Term(text, (Alternative(candidates[0].word, 1.0),), found="verbatim")
+        kept = self._worth_searching(probabilities)[:most]
+        best, chance = candidates[kept[0]], min(1.0, sum([probabilities[at] for at in kept]))
+        # A translator may choose other words than a right translation, so the lexicon's figure can be higher.
+        confidence = max(chance, best.confidence)
+        masses, mass = {}, math.inf
+        for at in kept:  # rarity does not change their order
+            masses[candidates[at].word] = mass = min(mass, probabilities[at] ** model.flattening * self._rarities[at])
+        keeps_typed = self._is_name or confidence < _DOUBTFUL_BELOW or not best.matched
+        if keeps_typed and self._typed is not None and most > 1 and text not in masses:
+            masses = dict(islice(masses.items(), most - 1))
+            masses[text] = min(_TYPED_SHARE * masses[best.word], *masses.values())
+        is_absent = kept[0] in self._absent
+        if best.found == "typed" and not (best.row or best.documents):
+            return Term(text, _shares(masses), 0.0, found="unknown", is_absent=is_absent)
+        boost = 1.0 if best.found == "typed" else max(_LEAST_BOOST, chance**model.boost_power)
+        figures = round(confidence, 3), round(boost, 2)
+        return Term(text, _shares(masses), *figures, best.found, best.matched, is_absent=is_absent)
+
+    def _worth_searching(self, probabilities: list[float]) -> list[int]:
+        """Likeliest first: those that the collection uses, if it uses any."""
+        for at in self._pinned:
+            probabilities[at] = 1.0
+        highest = max(probabilities)
+        kept = [
+            at
+            for at, (share, least) in enumerate(self._bars)
+            if (probability := probabilities[at]) >= least and probability >= share * highest
+        ]
+        if not kept:
+            return [probabilities.index(highest) if self._typed is None else self._typed]
+        kept.sort(key=probabilities.__getitem__, reverse=True)
+        return [at for at in kept if at not in self._absent] or kept
 
 
-def _worth_searching(piece: Piece, ranked: list[Scored], least_share: float, model: Model) -> list[Scored]:
-    """Those that the collection uses, if it uses any."""
-    first, highest = ranked[0]
-    is_translated = piece.text.islower() and first.confidence >= TRANSLATED
-    least_spelling = math.inf if is_translated else _SPELLING_SHARE * highest
-    kept = [
-        (candidate, probability)
-        for candidate, probability in ranked
-        if probability >= _least_probability(candidate, ranked[0], least_spelling, least_share, model)
-    ]
-    return [scored for scored in kept if scored[0].documents != 0] or kept
-
-
-def _least_probability(
-    candidate: Candidate, likeliest: Scored, least_spelling: float, least_share: float, model: Model
-) -> float:
-    """A wrong word does harm by the documents that it matches, so a commoner one must be likelier."""
-    first, highest = likeliest
+def _bar(candidate: Candidate, first: Candidate, piece: Piece, model: Model) -> tuple[float, float]:
+    """What it needs to be searched for: a share of the highest probability, and a probability."""
     if candidate.found == "pinned":
-        return 0.0
-    if candidate.found == "typed":
-        return least_spelling
+        return 0.0, 0.0
     if not candidate.matched:
-        if candidate.documents == 0:
-            return math.inf
+        is_translated = piece.text.islower() and first.confidence >= TRANSLATED
+        share = 1.0 if is_translated else _SPELLING_SHARE
+        if candidate.found == "typed":
+            return share, 0.0
         # A spelling that is no known word matches little, so a wrong one costs little.
         is_word = candidate.row or candidate.documents
-        return max(least_spelling, model.least_guess if is_word else model.least_probability)
-    # A rare sense has little support, but the query's other words can make it the likeliest.
-    if candidate.support < model.least_support and (candidate is not first or highest < _LEAST_UNSUPPORTED):
-        return math.inf
+        least = model.least_guess if is_word else model.least_probability
+        return share, math.inf if candidate.documents == 0 else least
+    if candidate.is_function_word:
+        return 1.0, model.least_probability
+    # A wrong word does harm by the documents that it matches, so a commoner one must be likelier.
     times_commoner = max(1.0, (_occurrences(candidate) + 1) / (_occurrences(first) + _SMOOTHING_OCCURRENCES))
-    return max(min(1.0, least_share * times_commoner) * highest, model.least_probability)
+    share = min(1.0, model.least_share * math.sqrt(times_commoner))
+    # A rare sense has little support, but the query's other words can make it likely.
+    if candidate.support < model.least_support:
+        return max(share, model.unsupported_share), _LEAST_UNSUPPORTED
+    return share, model.least_probability
 
 
 def _occurrences(candidate: Candidate) -> int:

@@ -10,7 +10,7 @@ from lexbridge.models.collections import collection_path
 from lexbridge.models.collections.statistics import CollectionInfo, Statistics, fingerprints_of
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.languages import profile_for
-from lexbridge.models.languages.sounds import romanised, skeletons
+from lexbridge.models.languages.sounds import by_sound, romanised, skeletons
 from lexbridge.models.privacy import MIN_DOCUMENTS
 from lexbridge.models.storage.files import explaining_full_disk, replacing
 from lexbridge.models.storage.layout import StorePath
@@ -40,15 +40,18 @@ def add_collection(
         raise InputError(Path(documents), "there are no words here, only numbers, codes or symbols.")
     with progress.task("Counting pairs of words"):
         order = np.argsort(-counted.document_counts, stable=True)
-        order = order[: np.count_nonzero(counted.document_counts >= min_documents)]
+        order, rare = np.split(order, [np.count_nonzero(counted.document_counts >= min_documents)])
         listed = [counted.keys[word] for word in order.tolist()]
         bases = base_words(listed, counted.document_counts[order].tolist(), profile)
         families = np.full(len(counted.keys), NO_WORD, np.int32)
         families[order] = number_families(listed, bases, profile)
         pairs = count_pairs(counted.sample, families, min_documents)
 
-    sounds = fingerprints_of(skeletons(romanised(listed)))
-    by_sound = sounds.argsort(stable=True)
+    # A word of a public dictionary is not private, however rare it is here.
+    listed += filter(profile.listed_lemma, (counted.keys[word] for word in rare.tolist()))
+    latins = romanised(listed)
+    sounds = fingerprints_of(skeletons(latins))
+    in_order = sounds.argsort(stable=True)
     fingerprints = fingerprints_of(counted.keys)
     # Of two words with one fingerprint, a search finds the commoner.
     places = np.lexsort((-counted.document_counts, fingerprints))
@@ -57,10 +60,11 @@ def add_collection(
     statistics = Statistics(
         CollectionInfo(path.stem, profile.tag, created, *sizes, min_documents),
         profile.settings(),
-        [listed[place] for place in by_sound.tolist()],
+        [listed[place] for place in in_order.tolist()],
+        by_sound([latins[place] for place in in_order.tolist()]),
         {key: counted.written[key] for key in listed if key in counted.written},
         common_affixes(bases),
-        sounds[by_sound],
+        sounds[in_order],
         fingerprints[places],
         counted.document_counts[places].astype(np.uint32),
         families[places],

@@ -4,8 +4,9 @@ from collections import Counter
 from os.path import commonprefix
 
 from lexbridge.models.arrays import NO_WORD
-from lexbridge.models.collections.statistics import FAMILY_BITS, Affix
+from lexbridge.models.collections.statistics import Affix
 from lexbridge.models.languages import Profile
+from lexbridge.training.collection.pairs import FAMILY_BITS
 
 _MOST_GROUPED = 100_000
 # A word this many times commoner than its supposed base is a word of its own.
@@ -33,8 +34,7 @@ def number_families(keys: list[str], bases: dict[str, str], profile: Profile) ->
     for key in keys:
         base = bases.get(key, key)
         base = bases.get(base, base)
-        # The last number is left free, as it is what `NO_WORD` becomes in a pair's code.
-        if len(numbers) < (1 << FAMILY_BITS) - 1 and key not in profile.function_words:
+        if len(numbers) < 1 << FAMILY_BITS and key not in profile.function_words:
             numbers.setdefault(base, len(numbers))
         families.append(NO_WORD if key in profile.function_words else numbers.get(base, NO_WORD))
     return families

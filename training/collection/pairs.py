@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lexbridge.models.arrays import Ids
-from lexbridge.models.collections.statistics import FAMILY_BITS, Unsigned, pair_codes
+from lexbridge.models.collections.statistics import Unsigned, family_codes
 from lexbridge.training.collection.counting import Batch
 
+FAMILY_BITS = 16
+"""Pairs are counted for as many of the commonest families as these can number."""
 _WINDOW = 5
 """Content words."""
 
@@ -23,9 +25,18 @@ def count_pairs(sample: list[Batch], families: Ids, min_documents: int) -> PairC
     codes = np.concatenate([_distinct_in_documents(batch, families) for batch in sample])
     pairs, counts = np.unique(codes, return_counts=True)
     size = int(families.max()) + 1
-    totals = sum(np.bincount(side, counts, size) for side in np.divmod(pairs, 1 << FAMILY_BITS))
+    sides = np.divmod(pairs, 1 << FAMILY_BITS)
+    totals = sum(np.bincount(side, counts, size) for side in sides)
     is_kept = counts >= min_documents
-    return PairCounts(pairs[is_kept], counts[is_kept].astype(np.uint32), np.asarray(totals, np.uint32))
+    codes = family_codes(sides[0][is_kept]) + family_codes(sides[1][is_kept])
+    order = codes.argsort(stable=True)
+    return PairCounts(codes[order], counts[is_kept][order].astype(np.uint32), np.asarray(totals, np.uint32))
+
+
+def _packed(first: Ids, second: Ids) -> Unsigned:
+    """One number for two families, in either order."""
+    low, high = np.minimum(first, second).astype(np.uint32), np.maximum(first, second).astype(np.uint32)
+    return np.asarray(low << FAMILY_BITS | high, np.uint32)
 
 
 def _distinct_in_documents(batch: Batch, families: Ids) -> Unsigned:
@@ -36,7 +47,7 @@ def _distinct_in_documents(batch: Batch, families: Ids) -> Unsigned:
     for gap in range(1, _WINDOW + 1):
         is_pair = (documents[gap:] == documents[:-gap]) & (words[gap:] != words[:-gap])
         held.append(
-            (documents[gap:].astype(np.uint64) << 32 | pair_codes(words[gap:], words[:-gap]))[is_pair]
+            (documents[gap:].astype(np.uint64) << 32 | _packed(words[gap:], words[:-gap]))[is_pair]
         )
     ordered = np.sort(np.concatenate(held))
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]]).astype(np.uint32)

@@ -152,9 +152,8 @@ def samples(search: Search, query: Query) -> Iterator[Sample]:
         if not words or claims.get(words, (0, piece))[1] != piece:
             return False
         # A name has several spellings, and the document's may not be the translator's.
-        is_guess = candidate.found in ("transliterated", "similar")
         holders = search.index.holders(words[0])
-        return human.issuperset(words) or (is_guess and len(holders) <= RARE and relevant in holders)
+        return human.issuperset(words) or (not candidate.matched and len(holders) <= RARE and relevant in holders)
 
     for place in places:
         choices, candidates = search.choices(place.word), search.candidates(place.word.piece)

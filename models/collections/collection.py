@@ -37,6 +37,8 @@ class Collection:
         self.profile = recorded_profile(self.info.language, statistics.profile)
         self.prefixes = [each.prefix for each in statistics.affixes if each.prefix][:_MOST_PREFIXES]
         """What the documents most often attach to the start of a word, such as an article."""
+        self.listed = frozenset(statistics.listed)
+        """The words that are not private."""
         self._statistics = statistics
         # The last place stands for `NO_WORD`.
         totals = np.append(statistics.family_totals, 0).astype(np.float32)
@@ -67,7 +69,9 @@ class Collection:
         return [key] + [
             key[len(prefix) : len(key) - len(suffix)] + removed
             for prefix, removed, suffix in self._statistics.affixes
-            if key.startswith(prefix) and key.endswith(suffix) and len(key) - len(prefix + suffix) >= _SHORTEST_STEM
+            if key.startswith(prefix)
+            and key.endswith(suffix)
+            and len(key) - len(prefix + suffix) >= _SHORTEST_STEM
         ]
 
     def sounding(self, most: dict[str, int]) -> tuple[list[str], list[str]]:

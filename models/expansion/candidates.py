@@ -29,7 +29,7 @@ _GUESS_BELOW = 0.7
 _LEAST_CONFIDENCE = 0.002
 _MOST_CONFIDENCE = 0.99
 # No context lifts a translation with less.
-_LEAST_SUPPORT = 0.04
+_LEAST_SUPPORT = 0.03
 _RELATIVE_TRUST = 0.5
 _OWN_SENSE = 0.5
 _COMMONEST = 300
@@ -101,9 +101,8 @@ def of_reading(
     lexicon: Lexicon, piece: Piece, reading: Reading, listed: list[Translation], is_later: bool = False
 ) -> list[Candidate]:
     source, target = reading.row, lexicon.target
-    keys = [target.profile.normalise(each.word) for each in listed]
-    rows = target.find_many(list({*keys, *(each.word for each in listed)}))
-    backs = lexicon.source.back_confidences(source) if lexicon.via is None else None
+    stored = {} if lexicon.via else lexicon.source.back_translations(source)
+    others = target.named_many([each.word for each in listed if each.word not in stored])
     shared = {
         "translation": 1.0,
         "term": float(" " in source.key),
@@ -111,18 +110,20 @@ def of_reading(
         "another word for a name": piece.capital if reading.match in ("typo", "stem") else 0.0,
         "rarity": 1 / math.sqrt(source.frequency + 1),
         "later reading": float(is_later),
-        "common word for a name": piece.capital if source.display == source.display.lower() else 0.0,
+        "common word for a name": float(piece.capital == 1 and source.display.islower()),
+        "translation with capitals": float(piece.capital > 0),
     }
     function_words, is_lower_case = lexicon.reverse.function_words, piece.text.islower()
     candidates: list[Candidate] = []
-    for place, (each, key) in enumerate(zip(listed, keys, strict=True)):
-        row = rows.get(each.word) or rows.get(key)
-        is_corrected = each.origin in ("pinned", "approved")
-        back = each.confidence if backs is None or is_corrected else backs.get(row.id, 0.0) if row else 0.0
-        is_form = place > 0 and share_a_stem(key, keys[0])
-        support = 1.0 if is_form else max(each.confidence, back)
-        if place and support < _LEAST_SUPPORT:
+    for place, each in enumerate(listed):
+        row, back = stored.get(each.word) or (others.get(each.word), 0.0)
+        if (is_corrected := each.origin in ("pinned", "approved")) or lexicon.via:
+            back = each.confidence
+        if (support := max(each.confidence, back)) < _LEAST_SUPPORT and place:
             continue
+        key = target.profile.normalise(each.word)
+        if place and share_a_stem(key, candidates[0].key):
+            support = 1.0
         if not is_corrected and any(_overlaps(key, other.key, " " in source.key) for other in candidates):
             continue
         confidence = min(max(each.confidence, _LEAST_CONFIDENCE), _MOST_CONFIDENCE)

@@ -1,6 +1,8 @@
 """Runs the stages over a whole query: parse, candidates, rescore, weigh."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,10 +10,11 @@ from lexbridge.models.collections.collection import Collection
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.expansion import spellings
 from lexbridge.models.expansion.candidates import Candidate, needs_guesses, of_reading, translations
+from lexbridge.models.expansion.compounds import Parts, compounds
 from lexbridge.models.expansion.forms import fit_to_collection, inflected_forms
 from lexbridge.models.expansion.language import Leaning, in_target_language, leaning
 from lexbridge.models.expansion.model import Model, fitted_model
-from lexbridge.models.expansion.parse import Piece, Unit, compound_parts, parse
+from lexbridge.models.expansion.parse import Piece, Unit, compound_parts, parse, term_of
 from lexbridge.models.expansion.rescore import Choices, Context, rescored
 from lexbridge.models.expansion.terms import Alternative, Term
 from lexbridge.models.expansion.weigh import Scales, as_phrase, with_parts
@@ -34,7 +37,7 @@ _INFLECTED_ALTERNATIVES = 3
 class Word:
     """What is known of one piece, in any query. Each part is worked out when it is first needed."""
 
-    __slots__ = ("choices", "leaning", "parts", "piece", "scales", "terms")
+    __slots__ = ("as_parts", "choices", "leaning", "parts", "piece", "scales", "terms")
 
     def __init__(self, piece: Piece, _scope: Hashable) -> None:
         self.piece = piece
@@ -43,6 +46,7 @@ class Word:
         self.scales: Scales | None = None
         self.parts: tuple[Piece, ...] | None = None
         """If it is an unknown compound."""
+        self.as_parts: Parts | None = None
         self.terms: dict[int, Term] = {}
         """With no context, by the most alternatives."""
 
@@ -122,6 +126,8 @@ class Expander:
     def candidates(self, piece: Piece) -> list[Candidate]:
         """Empty only for a term that the lexicon lacks, and where corrections block every candidate."""
         found = self._with_spellings(piece, translations(self.lexicon, piece, self._min_confidence), True)
+        if self.collection and piece.text.count(" ") == 1 and not (found and found[0].found == "pinned"):
+            found += self._compounds(piece)
         if self.collection:
             fit_to_collection(found, self.lexicon, piece.key, self.collection)
         return found
@@ -168,6 +174,24 @@ class Expander:
         key = entry.key if entry else piece.key
         return translated + [each for each in spelled if not lexicon.is_blocked(key, each.word)]
 
+    def _compounds(self, term: Piece) -> list[Candidate]:
+        lexicon = self.lexicon
+        words = [
+            self.caches.word(Piece(text, lexicon.source.profile.normalise(text), term.capital), self._scope)
+            for text in term.text.split(" ")
+        ]
+        found = self._joined(*words)
+        return [replace(each, matched=term.text) for each in found if not lexicon.is_blocked(term.key, each.word)]
+
+    def _joined(self, one: Word, other: Word) -> list[Candidate]:
+        if not self.collection:
+            return []
+        return compounds(one.as_parts or self._as_parts(one), other.as_parts or self._as_parts(other), self.collection)
+
+    def _as_parts(self, word: Word) -> Parts:
+        word.as_parts = found = Parts.of(self.choices(word), self.lexicon.target)
+        return found
+
     def _units(self, query: str, operators: bool) -> Iterator[tuple[Unit, list[Place]]]:
         """With the place of the whole and then of each part. One in the target language has none."""
         units = parse(self.lexicon, query, operators, self._min_confidence)
@@ -175,10 +199,14 @@ class Expander:
         is_kept = in_target_language([word.leaning or self._leaning(word) for word in words])
         # What is excluded says nothing of the other words' senses.
         heard = [word for word, unit in zip(words, units, strict=True) if unit.operator != "not"]
-        at = 0
-        for unit, word, stays in zip(units, words, is_kept, strict=True):
+        at, remaining = 0, deque(zip(units, words, is_kept, strict=True))
+        while remaining:
+            unit, word, stays = remaining.popleft()
             before = heard[max(0, at - _CONTEXT) : at]
             at += unit.operator != "not"
+            if remaining and not stays and self._are_compound(unit, word, *remaining[0]):
+                unit, at = term_of(unit.piece, remaining.popleft()[0].piece), at + 1
+                word = self.caches.word(unit.piece, self._scope)
             after = heard[at : at + _CONTEXT]
             if stays and not self.lexicon.is_blocked(unit.piece.key, unit.piece.text):
                 if len(units) == 1 or unit.piece.key not in self.lexicon.reverse.function_words:
@@ -193,6 +221,10 @@ class Expander:
             for place, part in enumerate(parts):
                 places.append(Place(part, before + parts[:place], parts[place + 1 :] + after, word))
             yield unit, places
+
+    def _are_compound(self, unit: Unit, word: Word, following: Unit, other: Word, stays: bool) -> bool:
+        is_plain = not (stays or unit.parts or following.parts or unit.operator or following.operator)
+        return is_plain and bool(self._joined(word, other))
 
     def _terms(self, unit: Unit, places: list[Place]) -> list[Term]:
         text = unit.piece.text

@@ -25,6 +25,7 @@ _VERBATIM = regex.compile(
       | \d+(?:[.,:/٫٬]\d+)+(?!\w)           # 3.14  1,000  12:30
       | [A-Za-z]+(?:\+\+|\#)(?!\w)          # c++  C#
       | [A-Za-z]{1,2}(?:[.:&][A-Za-z])+(?!\w)  # U.S  AT&T  a:b
+      | [A-Za-z]{2,60}(?:\.(?:[a-z]{2,4}|[A-Z]{2,4}))+(?!\w)  # ASP.NET  package.json
     )""",
     regex.VERBOSE,
 )
@@ -88,6 +89,11 @@ def compound_parts(lexicon: Lexicon, piece: Piece) -> tuple[Piece, ...]:
     reading = next(lexicon.readings(piece.key), None)
     is_trusted = reading and reading.trust >= _LEAST_COMPOUND_TRUST
     return tuple(Piece(row.display, row.key) for row in reading.parts) if reading and is_trusted else ()
+
+
+def term_of(*pieces: Piece) -> Unit:
+    text, key = " ".join(piece.text for piece in pieces), " ".join(piece.key for piece in pieces)
+    return Unit(Piece(text, key, max(piece.capital for piece in pieces)), pieces)
 
 
 def _stretches(query: str) -> Iterator[tuple[str, Operator | None, bool]]:
@@ -198,9 +204,8 @@ def _term_length(keys: list[str], lexicon: Lexicon, least: float) -> int:
 
 
 def _joined(pieces: list[Piece], lexicon: Lexicon) -> Unit:
-    text, key = " ".join(piece.text for piece in pieces), " ".join(piece.key for piece in pieces)
     parts = {piece.key: piece for piece in pieces if _is_content(piece, lexicon)}
-    return Unit(Piece(text, key, max(piece.capital for piece in pieces)), tuple(parts.values()))
+    return term_of(*pieces)._replace(parts=tuple(parts.values()))
 
 
 def _is_content(piece: Piece, lexicon: Lexicon) -> bool:

@@ -15,9 +15,10 @@ from lexbridge.models.expansion.model import SIGNS, Model
 from lexbridge.models.matching.terms import Lengths
 from lexbridge.models.storage.words import Row, Words
 
-_MOST_CANDIDATES = 10
+_MOST_CANDIDATES = 8
 # No context lifts a candidate this much lighter than the best.
-_LEAST_SHARE = 0.01
+_LEAST_SHARE = 0.03
+_LEAST_SENSE_SHARE, _SENSE = 0.005, 0.3
 _FAMILIES_AS_CONTEXT = 2
 # The rest keeps the usual sense in the search.
 _STRESSED_SHARE = 0.75
@@ -42,18 +43,18 @@ class Choices:
             if (first := best.setdefault(key, candidate)).found in _GUESSES and candidate.matched:
                 best[key] = replace(candidate, support=first.support)
             odds[key] = odds.get(key, 0.0) + own
-        least = _LEAST_SHARE * max(odds.values(), default=0)
-        self.keys = [
-            key
-            for place, key in enumerate(sorted(odds, key=odds.__getitem__, reverse=True))
-            if (place < _MOST_CANDIDATES and odds[key] >= least) or best[key].found in ("typed", "pinned")
-        ]
+        highest = max(odds.values(), default=0)
+
+        def may_matter(key: str) -> bool:
+            return odds[key] >= highest * (_LEAST_SENSE_SHARE if best[key].back >= _SENSE else _LEAST_SHARE)
+
+        ranked = sorted(odds, key=odds.__getitem__, reverse=True)
+        likely = list(filter(may_matter, ranked))[:_MOST_CANDIDATES]
+        self.keys = [key for key in ranked if key in likely or best[key].found in ("typed", "pinned")]
         self.candidates = [best[key] for key in self.keys]
         self.odds = [odds[key] for key in self.keys]
         self.as_senses = [sqrt(each.back) for each in self.candidates]
-        self.is_ambiguous = any(
-            odds[key] >= 2 * least and not share_a_stem(key, self.keys[0]) for key in self.keys[1:]
-        )
+        self.is_ambiguous = any(not share_a_stem(key, likely[0]) for key in likely[1:])
         self.is_translated = any(each.matched for each in self.candidates)
         self.likeliest = self.keys[:_FAMILIES_AS_CONTEXT]
         self.families = collection and collection.families([key.partition(" ")[0] for key in self.keys])

@@ -14,13 +14,15 @@ from lexbridge.models.languages.transliteration import Rules, transliterate
 
 _BEAM = 16
 _LIKELIEST = 3
-_MOST_FOUND = 8
+_MOST_FOUND = 10
 # A word that only sounds alike counts as a transliteration this likely, against `min_confidence`.
 _CHANCE_BY_SOUND = 0.3
 _FEWEST_CONSONANTS = 2
 _MOST_WITH_SKELETON, _MOST_WITH_NEAR_SKELETON = 500, 100
 _MOST_ALIKE = 30
 _MOST_DISTANCE = 0.35
+_MARGIN = 0.25
+"""Scoring is slow, so a word this much further off than the nearest is left out."""
 # So that a word is not taken for a shorter one with an affix, unless that is plainly nearer.
 _AFFIX_DISTANCE = 0.03
 
@@ -64,10 +66,11 @@ class SpellingSearch:
         latins = romanised([stem for _, stem in stems])
         table = (_distances(self.models, latins) + _distances(by_sound(self.models), by_sound(latins))) / 2
         distances = table.min(axis=0) + _AFFIX_DISTANCE * np.array([word != stem for word, stem in stems])
+        most = min(_MOST_DISTANCE, distances.min() + _MARGIN)
         found: dict[str, Spelled] = {}
         for at in distances.argsort(stable=True).tolist():
             (word, stem), form = stems[at], self._forms[self.models[table[:, at].argmin()]]
-            if len(found) == _MOST_FOUND or distances[at] > _MOST_DISTANCE:
+            if len(found) == _MOST_FOUND or distances[at] > most:
                 break
             found.setdefault(word, Spelled(word, stem, form, word in self._generated))
         return list(found.values())

@@ -35,7 +35,8 @@ def typed(lexicon: Lexicon, piece: Piece) -> Candidate:
     row = lexicon.target.named(piece.text)
     features = {
         "typed": 1.0,
-        "typed name": piece.capital,
+        "typed with capitals": float(piece.capital > 0),
+        "typed name": float(piece.capital == 1),
         "typed abbreviation": float(piece.capital == 1 and piece.text.isupper()),
         "typed in another script": float(piece.key.isalpha() and _is_foreign(piece.key, lexicon.target)),
     }
@@ -68,7 +69,8 @@ def guesses(
     meanings, sounds = lexicon.target.translations_many(rows.values(), 1), set(skeletons(search.models))
     shared = {
         "guess": 1.0,
-        "guess for a name": piece.capital,
+        "guess with capitals": float(piece.capital > 0),
+        "guess for a name": float(piece.capital == 1),
         "guess for a common word": math.log1p(lexicon.source.frequency(piece.text) or 0),
         "guess in another script": float(is_foreign),
     }

@@ -20,7 +20,7 @@ _LEAST_SHARE = 0.4
 _WITHOUT_CONTEXT = 0.2
 _SAME_LETTERS, _SAME_SOUND = 0.1, 0.02
 _PER_VOWEL, _PER_CONSONANT = 0.1, 0.01
-_SCORED_SHARE = 1e-3
+_SCORED_SHARE = 0.004
 
 
 def contexts(word: str, at: int) -> tuple[str, ...]:

@@ -55,9 +55,14 @@ def sharing_stem(key: str, words: Words) -> str | None:
     return None
 
 
+def linking_endings(words: Words) -> list[str]:
+    """Those that may stand between the parts of a compound, commonest first."""
+    return [ending for ending in words.endings[:8] if len(ending) <= 2]
+
+
 def compound_parts(key: str, words: Words) -> tuple[str, str] | None:
     """Two common words that make up this one, perhaps with a hyphen or a short ending between them."""
-    links = ["", "-", *(ending for ending in words.endings[:8] if len(ending) <= 2)]
+    links = ["", "-", *linking_endings(words)]
     splits = [
         (key[:cut].removesuffix(link), key[cut:])
         for cut in range(1, len(key))

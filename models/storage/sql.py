@@ -93,10 +93,14 @@ TRANSLATIONS_MANY = (
     'words.id = translations.target WHERE translations.word IN (SELECT anon_3.value FROM json_each(?1) AS'
     ' anon_3) AND translations.rank < ?2 ORDER BY translations.word, translations.rank'
 )
-BACK_CONFIDENCES = (
-    'SELECT translations.target, max(back.confidence) / 10000.0 AS anon_1 FROM translations JOIN '
-    'translations AS back ON back.word = translations.target WHERE translations.word = ?1 AND back.target'
-    ' IN (SELECT words.id FROM words WHERE words.id = ?2 OR words.lemma = ?2) GROUP BY translations.rank'
+BACK_TRANSLATIONS = (
+    'SELECT words.id, words."key", coalesce(words.display, words."key") AS coalesce_1, words.count, '
+    'words.kind, words.termhood / 10000.0 AS anon_1, words.lemma, words.typo_of, (SELECT '
+    'max(back.confidence) / 10000.0 AS anon_3 FROM translations AS back WHERE back.word = '
+    'translations.target AND back.rank < ?3 AND back.target IN (SELECT relatives.id FROM main.words AS '
+    'relatives WHERE relatives.id = ?2 OR relatives.lemma = ?2)) AS anon_2 FROM translations JOIN words '
+    'ON words.id = translations.target WHERE translations.word = ?1 ORDER BY translations.word, '
+    'translations.rank'
 )
 RANK = (
     'SELECT translations.rank FROM translations JOIN words ON words.id = translations.target WHERE '

@@ -12,7 +12,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, Select, case, func, literal_column, select, union
+from sqlalchemy import ColumnElement, Integer, MetaData, Select, case, func, literal_column, select, union
 from sqlalchemy.dialects import sqlite
 
 from lexbridge.models.storage.packing import SCALE
@@ -78,7 +78,12 @@ def _statements() -> dict[str, Query]:
     is_form = spellings.c.spelling != words.c.key
     best = (translations.c.word == words.c.id) & (translations.c.rank == _constant(0))
     back = translations.alias("back")
-    family = select(words.c.id).where((words.c.id == second) | (words.c.lemma == second))
+    # Not through `words`, which `Database.hiding` would then copy. A hidden inflection may vouch for a word.
+    relatives = words.to_metadata(MetaData(), schema="main").alias("relatives")
+    family = select(relatives.c.id).where((relatives.c.id == second) | (relatives.c.lemma == second))
+    back_confidence = select(_fraction(func.max(back.c.confidence))).where(
+        back.c.word == translations.c.target, back.c.rank < third, back.c.target.in_(family)
+    )
     return {
         "RUN": select(run),
         "LANGUAGES": select(
@@ -110,10 +115,7 @@ def _statements() -> dict[str, Query]:
         .where(*between, words.c.typo_of.is_(None)),
         "TRANSLATIONS": listed(select(display, *figures), one_list),
         "TRANSLATIONS_MANY": listed(select(translations.c.word, display, *figures), many_lists),
-        "BACK_CONFIDENCES": select(translations.c.target, _fraction(func.max(back.c.confidence)))
-        .join_from(translations, back, back.c.word == translations.c.target)
-        .where(one_list, back.c.target.in_(family))
-        .group_by(translations.c.rank),
+        "BACK_TRANSLATIONS": listed(rows.add_columns(back_confidence.scalar_subquery()), one_list),
         "RANK": listed(select(translations.c.rank), one_list & (display == second)),
         "SPELLING_GROUPS": select(spelling_groups.c.members).where(
             spelling_groups.c.language == first,

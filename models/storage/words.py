@@ -27,6 +27,7 @@ __all__ = ["Row", "Side", "Words"]
 _LAST_CHARACTER = "\U0010ffff"
 _BLOCK = 2_048
 _NEIGHBOURS_PER_READ = 16
+_BACK_DEPTH = 8
 
 
 # `Row(*values)` with no Python call in between, which counts on the way to every lookup.
@@ -118,9 +119,10 @@ class Words:
                 found.append(Translation(target, score, confidence))
         return lists
 
-    def back_confidences(self, row: Row) -> dict[int, float]:
-        """By each target's id: its most confidence in this entry, or another of the family."""
-        return dict(self._database.rows(sql.BACK_CONFIDENCES, row.id, row.dictionary_form))
+    def back_translations(self, row: Row) -> dict[str, tuple[Row, float]]:
+        """For each stored translation: its entry, and its most confidence in this one or its inflections."""
+        found = self._database.rows(sql.BACK_TRANSLATIONS, row.id, row.dictionary_form, _BACK_DEPTH)
+        return {each[2]: (_new_row(each[:-1]), each[-1] or 0.0) for each in found}
 
     def rank(self, word: str) -> int | None:
         """0 for the commonest word."""

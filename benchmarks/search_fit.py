@@ -24,37 +24,44 @@ from scipy.optimize import minimize
 from benchmarks.search_runs import Bm25, Query, Run, literal, runs_in, stems
 from lexbridge.models.expansion.candidates import Candidate, Features
 from lexbridge.models.expansion.expander import Caches, Expander
-from lexbridge.models.expansion.model import MODEL_FILE, Model
+from lexbridge.models.expansion.model import MODEL_FILE, MODEL_NAMES, Model
 from lexbridge.models.expansion.parse import Piece
 from lexbridge.models.expansion.rescore import Choices, context_features, rescored
+from lexbridge.models.languages.transliteration import Rules
 from lexbridge.models.store import Store
 
 START = Model(
-    {"confidence": 1.0, "translation": 1.0, "typed": -2.0, "guess": -3.0},
-    least_share=0.07,
+    {
+        "confidence": 1.0,
+        "translation": 1.0,
+        "typed": -2.0,
+        "guess's likelihood": 3,
+        "guess's likelihood back": 3,
+    },
+    least_share=0.09,
     least_probability=0.01,
     least_support=0.12,
     unsupported_share=0.3,
-    least_guess=0.1,
+    least_guess=0.07,
     sense_stress=1.5,
     flattening=0.4,
     rarity=0.1,
     boost_power=0.3,
-    whole_boost=0.4,
-    part_discount=0.3,
+    whole_boost=0.6,
+    part_discount=0.6,
 )
 CHOICES = {
-    "least_share": (0.05, 0.1),
+    "least_share": (0.06, 0.12),
     "least_probability": (0.02,),
-    "least_support": (0.08, 0.2),
+    "least_support": (0.2,),
     "unsupported_share": (0.15, 0.5),
-    "least_guess": (0.06, 0.15),
+    "least_guess": (0.04, 0.12),
     "sense_stress": (0.5, 3.0),
-    "flattening": (0.3, 0.5),
+    "flattening": (0.6,),
     "rarity": (0.0, 0.2),
     "boost_power": (0.15, 0.5),
-    "whole_boost": (0.2, 0.6),
-    "part_discount": (0.0, 0.6),
+    "whole_boost": (0.3,),
+    "part_discount": (0.3,),
 }
 """What is tried beside `START`'s values."""
 RARE = 10
@@ -63,7 +70,7 @@ OWN_SENSE = 0.3
 """The least confidence of a sense's back-translation."""
 WORTH = 0.1
 """Of a point of precision or of senses, in points of ranking."""
-MOST_QUERIES = 400
+MOST_QUERIES, MOST_QUERIES_WITH_NO_RULES = 1_200, 300
 """Of one run."""
 LEAST_GAIN = 0.2
 """A smaller one is within the noise."""
@@ -128,6 +135,17 @@ class Search(Expander):
                 yield sum(right) / sum(matches.values())
 
 
+class SearchWithNoRules(Search):
+    """As a lexicon would search that is too small to learn transliteration."""
+
+    def __init__(self, store: Store, run: Run, index: Bm25) -> None:
+        super().__init__(store, run, index, has_collection=True)
+        self.asked = self.asked[:: math.ceil(len(self.asked) / MOST_QUERIES_WITH_NO_RULES)]
+
+    def rules(self) -> tuple[Rules, Rules]:
+        return {}, {}
+
+
 class Sample(NamedTuple):
     """One piece of one query."""
 
@@ -153,7 +171,9 @@ def samples(search: Search, query: Query) -> Iterator[Sample]:
             return False
         # A name has several spellings, and the document's may not be the translator's.
         holders = search.index.holders(words[0])
-        return human.issuperset(words) or (not candidate.matched and len(holders) <= RARE and relevant in holders)
+        return human.issuperset(words) or (
+            not candidate.matched and len(holders) <= RARE and relevant in holders
+        )
 
     for place in places:
         choices, candidates = search.choices(place.word), search.candidates(place.word.piece)
@@ -224,18 +244,21 @@ def choose_settings(searches: list[Search], model: Model) -> Model:
     return model
 
 
+def fit_model(store: Store, indices: dict[Run, Bm25], has_collection: bool) -> Model:
+    searches = [Search(store, run, index, has_collection) for run, index in indices.items()]
+    with_no_rules = [SearchWithNoRules(store, *each) for each in indices.items() if has_collection]
+    return choose_settings(searches, fit_coefficients([*searches, *with_no_rules], START))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("store")
     parser.add_argument("data", type=Path)
     given = parser.parse_args()
     store = Store(given.store)
-    searches = []
-    for run in runs_in(given.data, store):
-        index = Bm25(run.documents_path, run.tgt)
-        searches += [Search(store, run, index, has_collection) for has_collection in (False, True)]
-    model = choose_settings(searches, fit_coefficients(searches, START))
-    MODEL_FILE.write_text(json.dumps(asdict(model), indent=2) + "\n", encoding="utf-8")
+    indices = {run: Bm25(run.documents_path, run.tgt) for run in runs_in(given.data, store)}
+    models = {name: asdict(fit_model(store, indices, mode)) for mode, name in MODEL_NAMES.items()}
+    MODEL_FILE.write_text(json.dumps(models, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -108,7 +108,6 @@ def of_reading(
         "term": float(" " in source.key),
         "trust": math.log(reading.trust),
         "another word for a name": piece.capital if reading.match in ("typo", "stem") else 0.0,
-        "rarity": 1 / math.sqrt(source.frequency + 1),
         "later reading": float(is_later),
         "common word for a name": float(piece.capital == 1 and source.display.islower()),
         "translation with capitals": float(piece.capital > 0),
@@ -139,7 +138,18 @@ def of_reading(
         found: Found = "pinned" if each.origin == "pinned" else reading.match
         trusted = each.confidence * reading.trust
         candidates.append(
-            Candidate(each.word, key, found, features, row, source.display, trusted, back, support, key in function_words)
+            Candidate(
+                each.word,
+                key,
+                found,
+                features,
+                row,
+                source.display,
+                trusted,
+                back,
+                support,
+                key in function_words,
+            )
         )
     return candidates
 
@@ -153,10 +163,12 @@ def _overlaps(key: str, likelier: str, is_for_term: bool) -> bool:
 
 def _as_noun(candidates: list[Candidate], source: Row, lexicon: Lexicon) -> list[Candidate]:
     """The senses that translate back. Among the commonest words, the first is the use as a function word."""
-    function_words = lexicon.reverse.function_words
+    function_words, base_forms = lexicon.reverse.function_words, lexicon.target.profile.base_forms
     senses = candidates[1:] if source.id - lexicon.source.first_id < _COMMONEST else candidates
     return [each for each in candidates if each.found == "pinned"] or [
-        each for each in senses if each.back >= _OWN_SENSE and each.key not in function_words
+        each
+        for each in senses
+        if each.back >= _OWN_SENSE and function_words.isdisjoint((each.key, *base_forms(each.key)))
     ]
 
 

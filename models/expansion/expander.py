@@ -9,7 +9,13 @@ from typing import NamedTuple
 from lexbridge.models.collections.collection import Collection
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.expansion import spellings
-from lexbridge.models.expansion.candidates import Candidate, needs_guesses, of_reading, translations
+from lexbridge.models.expansion.candidates import (
+    TRANSLATED,
+    Candidate,
+    needs_guesses,
+    of_reading,
+    translations,
+)
 from lexbridge.models.expansion.compounds import Parts, compounds
 from lexbridge.models.expansion.forms import fit_to_collection, inflected_forms
 from lexbridge.models.expansion.language import Leaning, in_target_language, leaning
@@ -19,6 +25,7 @@ from lexbridge.models.expansion.rescore import Choices, Context, rescored
 from lexbridge.models.expansion.terms import Alternative, Term
 from lexbridge.models.expansion.weigh import Scales, as_phrase, with_parts
 from lexbridge.models.languages import language_code, tag_distance
+from lexbridge.models.languages.transliteration import Rules
 from lexbridge.models.lexicon import Lexicon
 from lexbridge.models.matching.resolver import Reading
 from lexbridge.models.results import Entry
@@ -87,7 +94,7 @@ class Expander:
         if collection and collection.info.language != lexicon.tgt:
             _check_language(collection, lexicon)
         self.lexicon, self.collection = lexicon, collection
-        self.model: Model = fitted_model()
+        self.model: Model = fitted_model(collection is not None)
         self._most, self._min_confidence, self._inflect = max_alternatives, min_confidence, inflect
         # The cache must not keep a replaced collection in memory.
         self._scope = collection and collection.revision, min_confidence
@@ -97,7 +104,9 @@ class Expander:
     def terms(self, query: str, operators: bool = False) -> Iterator[Term]:
         """Lazily, for a caller that shares its thread."""
         is_cached = len(query) <= _LONGEST_CACHED_QUERY
-        known = self.caches.query(query, operators, self._most, self._inflect, self._scope) if is_cached else []
+        known = (
+            self.caches.query(query, operators, self._most, self._inflect, self._scope) if is_cached else []
+        )
         if known:
             yield from known
             return
@@ -121,7 +130,9 @@ class Expander:
         translated = of_reading(self.lexicon, piece, Reading(row, "exact"), entry.translations)
         candidates = self._with_spellings(piece, translated, may_guess=False)
         choices = Choices(candidates, self.model, self.lexicon.target, None)
-        return Scales(piece, choices.candidates, self.model).term(rescored(choices, None, self.model), self._most)
+        return Scales(piece, choices.candidates, self.model).term(
+            rescored(choices, None, self.model), self._most
+        )
 
     def candidates(self, piece: Piece) -> list[Candidate]:
         """Empty only for a term that the lexicon lacks, and where corrections block every candidate."""
@@ -131,6 +142,11 @@ class Expander:
         if self.collection:
             fit_to_collection(found, self.lexicon, piece.key, self.collection)
         return found
+
+    def rules(self) -> tuple[Rules, Rules]:
+        """Of transliteration, into the target language and back."""
+        lexicon = self.lexicon
+        return ({}, {}) if lexicon.via else (lexicon.source.transliteration, lexicon.target.transliteration)
 
     def choices(self, word: Word) -> Choices:
         if word.choices is None:
@@ -154,7 +170,7 @@ class Expander:
         beside = [each for each in around[max(0, middle - 1) : middle + 1] if each.keys]
         around = [each for each in around if each.keys]
         terms = self.lexicon.reverse.resolver.terms.lengths
-        return Context(beside, around, whole and self.choices(whole), self.collection, terms)
+        return Context(beside, around, self.choices(whole) if whole else None, self.collection, terms)
 
     def _with_spellings(self, piece: Piece, translated: list[Candidate], may_guess: bool) -> list[Candidate]:
         lexicon = self.lexicon
@@ -169,7 +185,14 @@ class Expander:
         else:
             spelled = [spellings.typed(lexicon, piece)]
             if may_guess and (not first or needs_guesses(piece, first)):
-                spelled += spellings.guesses(lexicon, piece, self.collection, self._min_confidence)
+                spelled += spellings.guesses(
+                    lexicon,
+                    piece,
+                    self.collection,
+                    self.rules(),
+                    min_confidence=self._min_confidence,
+                    is_translated=first is not None and first.confidence >= TRANSLATED,
+                )
         entry = lexicon.source.find(piece.key)
         key = entry.key if entry else piece.key
         return translated + [each for each in spelled if not lexicon.is_blocked(key, each.word)]
@@ -181,12 +204,16 @@ class Expander:
             for text in term.text.split(" ")
         ]
         found = self._joined(*words)
-        return [replace(each, matched=term.text) for each in found if not lexicon.is_blocked(term.key, each.word)]
+        return [
+            replace(each, matched=term.text) for each in found if not lexicon.is_blocked(term.key, each.word)
+        ]
 
     def _joined(self, one: Word, other: Word) -> list[Candidate]:
         if not self.collection:
             return []
-        return compounds(one.as_parts or self._as_parts(one), other.as_parts or self._as_parts(other), self.collection)
+        return compounds(
+            one.as_parts or self._as_parts(one), other.as_parts or self._as_parts(other), self.collection
+        )
 
     def _as_parts(self, word: Word) -> Parts:
         word.as_parts = found = Parts.of(self.choices(word), self.lexicon.target)

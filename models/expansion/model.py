@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 MODEL_FILE = Path(__file__).with_name("model.json")
+MODEL_NAMES = {False: "no collection", True: "collection"}
 SIGNS = ("cosine", "association", "in the term", "collocation")
 """What the query's other words say of a candidate. Each is a feature, and again as "sense's ..."."""
 
@@ -49,5 +50,5 @@ class Model:
 
 
 @cache
-def fitted_model() -> Model:
-    return Model(**json.loads(MODEL_FILE.read_text(encoding="utf-8")))
+def fitted_model(has_collection: bool) -> Model:
+    return Model(**json.loads(MODEL_FILE.read_text(encoding="utf-8"))[MODEL_NAMES[has_collection]])

@@ -125,7 +125,10 @@ def rescored(choices: Choices, context: Context | None, model: Model) -> list[fl
         total = 1 + sum(choices.odds)
         return [each / total for each in choices.odds]
     (a, b, c, d), (e, f, g, h) = model.sign_coefficients
-    scores = [(a * w + b * x + c * y + d * z, e * w + f * x + g * y + h * z) for w, x, y, z in context_signs(choices, context)]
+    scores = [
+        (a * w + b * x + c * y + d * z, e * w + f * x + g * y + h * z)
+        for w, x, y, z in context_signs(choices, context)
+    ]
     (first_plain, first_sense), stress = scores[0], model.sense_stress
     fitted, stressed = [], []
     for (plain, sense), odds, as_sense in zip(scores, choices.odds, choices.as_senses, strict=True):
@@ -134,7 +137,10 @@ def rescored(choices: Choices, context: Context | None, model: Model) -> list[fl
         # The likelihood favours each word's usual sense, which a person who adds a word may not mean.
         stressed.append(own * exp(stress * (lead + (plain - first_plain) * as_sense)))
     total = sum(fitted)
-    of_fitted, of_stressed = (1 - _STRESSED_SHARE) / (1 + total), _STRESSED_SHARE * total / sum(stressed) / (1 + total)
+    of_fitted, of_stressed = (
+        (1 - _STRESSED_SHARE) / (1 + total),
+        _STRESSED_SHARE * total / sum(stressed) / (1 + total),
+    )
     return [of_fitted * one + of_stressed * other for one, other in zip(fitted, stressed, strict=True)]
 
 

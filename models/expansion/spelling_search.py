@@ -10,9 +10,8 @@ from rapidfuzz.distance import Indel
 from lexbridge.models.arrays import Floats
 from lexbridge.models.collections.collection import Collection
 from lexbridge.models.languages.sounds import by_sound, near_skeletons, romanised, skeletons
-from lexbridge.models.languages.transliteration import Rules, transliterate
+from lexbridge.models.languages.transliteration import Rules, Transliteration
 
-_BEAM = 16
 _LIKELIEST = 3
 _MOST_FOUND = 10
 # A word that only sounds alike counts as a transliteration this likely, against `min_confidence`.
@@ -20,7 +19,7 @@ _CHANCE_BY_SOUND = 0.3
 _FEWEST_CONSONANTS = 2
 _MOST_WITH_SKELETON, _MOST_WITH_NEAR_SKELETON = 500, 100
 _MOST_ALIKE = 30
-_MOST_DISTANCE = 0.35
+_MOST_DISTANCE = 0.45
 _MARGIN = 0.25
 """Scoring is slow, so a word this much further off than the nearest is left out."""
 # So that a word is not taken for a shorter one with an affix, unless that is plainly nearer.
@@ -37,11 +36,12 @@ class Spelled(NamedTuple):
 
 
 class SpellingSearch:
-    def __init__(self, forms: list[str], rules: Rules, least_chance: float) -> None:
+    def __init__(self, forms: list[str], rules: Rules, least_chance: float, beam: int) -> None:
         """`forms` are the typed word's key, and then its base forms."""
-        spelled = {form: transliterate(form, rules, _BEAM) for form in forms}
+        self.transliterations = {form: Transliteration(form, rules) for form in forms}
+        spelled = {form: each.spellings(beam) for form, each in self.transliterations.items()}
         by_chance = sorted(chain(*spelled.values()), key=lambda each: -each[1])
-        self._generated = list(dict.fromkeys(word for word, chance in by_chance if chance >= least_chance))
+        self._generated = dict.fromkeys(word for word, chance in by_chance if chance >= least_chance)
         self._is_by_sound = least_chance <= _CHANCE_BY_SOUND
         self._forms = {
             model: form
@@ -53,14 +53,16 @@ class SpellingSearch:
 
     def words(self, collection: Collection | None) -> list[str]:
         if collection is None:
-            return self._generated[:_MOST_FOUND]
+            return list(self._generated)[:_MOST_FOUND]
         # These are given even if the documents lack them, since they may hold them in another form.
-        likeliest = self._generated[:_LIKELIEST]
+        likeliest = list(self._generated)[:_LIKELIEST]
         used = collection.document_counts([*self._generated, *chain(*map(collection.affixed, likeliest))])
         return [*likeliest, *used, *(self._sounding_alike(collection) if self._is_by_sound else ())]
 
     def nearest(self, words: list[str], collection: Collection | None) -> list[Spelled]:
-        stems = [(word, stem) for word in words for stem in (collection.stems(word) if collection else [word])]
+        stems = [
+            (word, stem) for word in words for stem in (collection.stems(word) if collection else [word])
+        ]
         if not stems:
             return []
         latins = romanised([stem for _, stem in stems])

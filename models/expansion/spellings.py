@@ -10,12 +10,15 @@ from lexbridge.models.collections.collection import Collection
 from lexbridge.models.expansion.candidates import Candidate, Features
 from lexbridge.models.expansion.parse import Piece
 from lexbridge.models.expansion.spelling_search import Spelled, SpellingSearch
-from lexbridge.models.languages.sounds import romanised, skeletons
-from lexbridge.models.languages.transliteration import LONGEST, SHORTEST, Rules, log_likelihood
+from lexbridge.models.languages.sounds import by_sound, romanised, skeletons
+from lexbridge.models.languages.transliteration import LONGEST, SHORTEST, Rules, Transliteration
 from lexbridge.models.lexicon import Lexicon
 from lexbridge.models.matching.memo import per_version
 from lexbridge.models.storage.words import Words
 
+_BEAM = 16
+_WIDE_BEAM = 200
+"""For a name in another script: a word that only one document holds is found only by spelling it."""
 _MOST_CONSONANTS = 6
 # A shorter string is too often some other word, and may be a rude one.
 _SHORTEST_GUESS = 4
@@ -35,6 +38,7 @@ def typed(lexicon: Lexicon, piece: Piece) -> Candidate:
     row = lexicon.target.named(piece.text)
     features = {
         "typed": 1.0,
+        "typed is known": float(row is not None),
         "typed with capitals": float(piece.capital > 0),
         "typed name": float(piece.capital == 1),
         "typed abbreviation": float(piece.capital == 1 and piece.text.isupper()),
@@ -44,9 +48,15 @@ def typed(lexicon: Lexicon, piece: Piece) -> Candidate:
 
 
 def guesses(
-    lexicon: Lexicon, piece: Piece, collection: Collection | None, min_confidence: float
+    lexicon: Lexicon,
+    piece: Piece,
+    collection: Collection | None,
+    rules: tuple[Rules, Rules],
+    *,
+    min_confidence: float,
+    is_translated: bool,
 ) -> Iterator[Candidate]:
-    """How the other language may spell a name, a loan word or a cognate."""
+    """How the other language may spell a name, a loan word or a cognate. `rules` are there and back."""
     is_foreign = _is_foreign(piece.key, lexicon.target)
     shortest = SHORTEST if is_foreign or collection else _SHORTEST_COGNATE
     if not (piece.key.isalpha() and shortest <= len(piece.key) <= LONGEST):
@@ -54,8 +64,8 @@ def guesses(
     # The word may carry an article or an ending.
     bases = [base for base in lexicon.source.profile.base_forms(piece.key) if base in piece.key]
     forms = list(dict.fromkeys((piece.key, *bases[:1], min(bases, key=len, default=piece.key))))
-    rules = ({}, {}) if lexicon.via else (lexicon.source.transliteration, lexicon.target.transliteration)
-    search = SpellingSearch(forms, rules[0], min_confidence)
+    beam = _WIDE_BEAM if collection and is_foreign and not is_translated else _BEAM
+    search = SpellingSearch(forms, rules[0], min_confidence, beam)
     words = search.words(collection)
     if collection and not is_foreign and len(piece.key) < _SHORTEST_COGNATE:
         words = list(collection.document_counts(words))
@@ -79,10 +89,14 @@ def guesses(
         others = [other for other in meanings[row.id] if not _has_sound(other.word, sounds)] if row else []
         other_meaning = others[0].confidence if others else 0.0
         is_another_word = row is not None and row.frequency >= _COMMON and other_meaning >= _ANOTHER_WORD
-        if is_another_word or max(len(each.key), len(romanised([each.key])[0])) < _SHORTEST_GUESS:
+        if is_another_word or max(len(each.stem), len(romanised([each.stem])[0])) < _SHORTEST_GUESS:
             continue
         is_name = row is not None and row.display != row.display.lower()
-        features = shared | _likeness(each, rules, is_foreign)
+        features = shared | _likeness(each, is_foreign)
+        if all(rules):
+            features |= _likelihoods(each, search.transliterations[each.form], rules[1])
+        else:
+            features |= _distances(each, is_foreign)
         features |= {
             "guess is for a base form": float(each.form != piece.key),
             "guess is known": float(row is not None),
@@ -90,24 +104,40 @@ def guesses(
             "guess means another word": other_meaning,
         }
         word = collection.written(each.key) if collection else each.key
-        yield Candidate(word, each.key, "transliterated" if each.is_transliterated else "similar", features, row)
+        yield Candidate(
+            word, each.key, "transliterated" if each.is_transliterated else "similar", features, row
+        )
 
 
-def _likeness(found: Spelled, rules: tuple[Rules, Rules], is_foreign: bool) -> Features:
-    """`rules` are those into the target language, and those back."""
+def _likeness(found: Spelled, is_foreign: bool) -> Features:
     form, stem = romanised([found.form, found.stem])
-    letters = len(form) + len(stem)
-    forward = log_likelihood(found.form, found.stem, rules[0])
-    backward = log_likelihood(found.stem, found.form, rules[1])
     return {
         "guess is transliterated": float(found.is_transliterated),
         "guess has an affix": float(found.stem != found.key),
         "guess has another first letter": float(form[:1] != stem[:1] and not is_foreign),
-        "guess's letters": math.log(letters or 1),
+        "guess's letters": math.log(len(form + stem) or 1),
         "guess's consonants": min(len(skeletons([stem])[0]), _MOST_CONSONANTS),
-        "guess's distance in one script": 0.0 if is_foreign else Levenshtein.normalized_distance(form, stem),
-        "guess's likelihood": forward / (letters or 1),
-        "guess's likelihood back": backward / (letters or 1),
+    }
+
+
+def _likelihoods(found: Spelled, typed_form: Transliteration, rules_back: Rules) -> Features:
+    """For each Latin letter, so that they compare across scripts."""
+    letters = len(romanised([found.form + found.stem])[0]) or 1
+    back = Transliteration(found.stem, rules_back).log_likelihood(found.form)
+    return {
+        "guess's likelihood": typed_form.log_likelihood(found.stem) / letters,
+        "guess's likelihood back": back / letters,
+    }
+
+
+def _distances(found: Spelled, is_foreign: bool) -> Features:
+    """In their place, where the lexicon was too small to learn rules. Another script may write no vowels."""
+    latins = romanised([found.form, found.stem])
+    sounds, script = skeletons(latins), "in another script" if is_foreign else "in one script"
+    return {
+        f"guess with no rules {script}": 1.0,
+        f"guess's distance {script}": Levenshtein.normalized_distance(*by_sound(latins)),
+        "guess's shared consonants": min(len(sounds[0]), _MOST_CONSONANTS) * (sounds[0] == sounds[1]),
     }
 
 

@@ -9,14 +9,16 @@ from lexbridge.models.expansion.candidates import TRANSLATED, Candidate
 from lexbridge.models.expansion.model import Model
 from lexbridge.models.expansion.parse import Piece
 from lexbridge.models.expansion.terms import Alternative, Term
+from lexbridge.models.lexicon import DOUBTFUL_BELOW
 
-_DOUBTFUL_BELOW = 0.5
+_KEEPS_TYPED_BELOW = 0.5
 _SMOOTHING_OCCURRENCES = 10
-_LEAST_UNSUPPORTED = 0.05
+_LEAST_UNSUPPORTED = 0.1
+_LEAST_DOUBTFUL, _LEAST_DOUBTFUL_IF_USED = 0.2, 0.13
 _SCALE = 1_000
 _LEAST_BOOST = 0.1
 # Of the first alternative's weight, for a typed form that is kept though it is unlikely.
-_TYPED_SHARE = 0.1
+_TYPED_SHARE, _ABSENT_SHARE = 0.3, 0.1
 _SPELLING_SHARE = 0.1
 _COMPOSED_FROM = 2
 # Right words may not be the ones that stand together.
@@ -31,8 +33,11 @@ class Scales:
     def __init__(self, piece: Piece, candidates: Sequence[Candidate], model: Model) -> None:
         """The candidates come likeliest first."""
         self._piece, self._candidates, self._model = piece, candidates, model
-        self._bars = [_bar(each, candidates[0], piece, model) for each in candidates]
-        self._rarities = [(_occurrences(each) + _SMOOTHING_OCCURRENCES) ** -model.rarity for each in candidates]
+        is_known = any(each.matched and each.confidence >= DOUBTFUL_BELOW for each in candidates)
+        self._bars = [_bar(each, candidates[0], piece, model, is_known) for each in candidates]
+        self._rarities = [
+            (_occurrences(each) + _SMOOTHING_OCCURRENCES) ** -model.rarity for each in candidates
+        ]
         self._pinned = [at for at, each in enumerate(candidates) if each.found == "pinned"]
         self._absent = {at for at, each in enumerate(candidates) if each.documents == 0}
         self._typed = next((at for at, each in enumerate(candidates) if each.found == "typed"), None)
@@ -49,11 +54,14 @@ class Scales:
         confidence = max(chance, best.confidence)
         masses, mass = {}, math.inf
         for at in kept:  # rarity does not change their order
-            masses[candidates[at].word] = mass = min(mass, probabilities[at] ** model.flattening * self._rarities[at])
-        keeps_typed = self._is_name or confidence < _DOUBTFUL_BELOW or not best.matched
+            masses[candidates[at].word] = mass = min(
+                mass, probabilities[at] ** model.flattening * self._rarities[at]
+            )
+        keeps_typed = self._is_name or confidence < _KEEPS_TYPED_BELOW or not best.matched
         if keeps_typed and self._typed is not None and most > 1 and text not in masses:
             masses = dict(islice(masses.items(), most - 1))
-            masses[text] = min(_TYPED_SHARE * masses[best.word], *masses.values())
+            share = _ABSENT_SHARE if self._typed in self._absent else _TYPED_SHARE
+            masses[text] = min(share * masses[best.word], *masses.values())
         is_absent = kept[0] in self._absent
         if best.found == "typed" and not (best.row or best.documents):
             return Term(text, _shares(masses), 0.0, found="unknown", is_absent=is_absent)
@@ -77,7 +85,9 @@ class Scales:
         return [at for at in kept if at not in self._absent] or kept
 
 
-def _bar(candidate: Candidate, first: Candidate, piece: Piece, model: Model) -> tuple[float, float]:
+def _bar(
+    candidate: Candidate, first: Candidate, piece: Piece, model: Model, is_known: bool
+) -> tuple[float, float]:
     """What it needs to be searched for: a share of the highest probability, and a probability."""
     if candidate.found == "pinned":
         return 0.0, 0.0
@@ -86,8 +96,8 @@ def _bar(candidate: Candidate, first: Candidate, piece: Piece, model: Model) -> 
         share = 1.0 if is_translated else _SPELLING_SHARE
         if candidate.found == "typed":
             return share, 0.0
-        # A spelling that is no known word matches little, so a wrong one costs little.
-        is_word = candidate.row or candidate.documents
+        # A name that is no known word matches little, so a wrong one costs little.
+        is_word = candidate.row or candidate.documents or piece.text.islower()
         least = model.least_guess if is_word else model.least_probability
         return share, math.inf if candidate.documents == 0 else least
     if candidate.is_function_word:
@@ -95,6 +105,8 @@ def _bar(candidate: Candidate, first: Candidate, piece: Piece, model: Model) -> 
     # A wrong word does harm by the documents that it matches, so a commoner one must be likelier.
     times_commoner = max(1.0, (_occurrences(candidate) + 1) / (_occurrences(first) + _SMOOTHING_OCCURRENCES))
     share = min(1.0, model.least_share * math.sqrt(times_commoner))
+    if not is_known and candidate.found != "composed":  # the list is then mostly of related words
+        return share, _LEAST_DOUBTFUL_IF_USED if candidate.documents else _LEAST_DOUBTFUL
     # A rare sense has little support, but the query's other words can make it likely.
     if candidate.support < model.least_support:
         return max(share, model.unsupported_share), _LEAST_UNSUPPORTED
@@ -121,7 +133,7 @@ def as_phrase(source: str, whole: Term | None, parts: Sequence[Term], inversion:
     """A quoted phrase: the stored term's translations, and its parts' side by side in either order."""
     inverted = min(max(inversion, _LEAST_ORDER_SHARE), 1 - _LEAST_ORDER_SHARE)
     confidence = _COMPOSED_TRUST * math.prod(part.confidence for part in parts)
-    share = _TYPED_SHARE if whole and whole.is_absent and not whole.matched else 1
+    share = _ABSENT_SHARE if whole and whole.is_absent and not whole.matched else 1
     masses = {each.word: share * each.weight for each in whole.alternatives} if whole else {}
     room = 1 - whole.confidence if whole else 1
     # Only the first words have a choice, so that a long phrase has few combinations.

@@ -46,8 +46,6 @@ def _distinct_in_documents(batch: Batch, families: Ids) -> Unsigned:
     held = []
     for gap in range(1, _WINDOW + 1):
         is_pair = (documents[gap:] == documents[:-gap]) & (words[gap:] != words[:-gap])
-        held.append(
-            (documents[gap:].astype(np.uint64) << 32 | _packed(words[gap:], words[:-gap]))[is_pair]
-        )
+        held.append((documents[gap:].astype(np.uint64) << 32 | _packed(words[gap:], words[:-gap]))[is_pair])
     ordered = np.sort(np.concatenate(held))
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]]).astype(np.uint32)

@@ -1,6 +1,7 @@
 import gc
 import weakref
 from itertools import permutations
+from math import log
 
 import pytest
 from stores import EN_AR, EN_ID, flip_bit, publish_sample
@@ -21,6 +22,7 @@ MORE = [
     ("lodging", "hotel", 0.7),
     ("time", "masa", 0.9),
     ("problem", "masalah", 0.9),
+    ("rain", "hujan", 0.9),
 ]
 
 
@@ -75,6 +77,30 @@ def test_a_loan_is_matched_against_the_vocabulary(store, add, src, query):
     collection = add(["Collagen cream for colleges", "Marine collagen for colleges"], "en")
     [term] = expand(store.lexicon(src, "en"), query, collection=collection)
     assert (term.alternatives[0].word, term.found) == ("collagen", "similar")
+
+
+def test_a_rare_word_is_matched_if_a_public_dictionary_holds_it(store, add):
+    collection = add(["Collagen cream by Quenterbach", "Marine salt"], "en")
+    assert words(store, collection, "kolagen Kwenterbach", "id") == [["collagen", "kolagen"], ["Kwenterbach"]]
+
+
+def test_two_words_find_the_compound_that_the_documents_use(store, add):
+    collection = add(["Rainwater in a house", "Clean rainwater", "Rain and water"], "en")
+    whole, *parts = expand(store.lexicon("id", "en"), "air hujan", collection=collection)
+    assert (whole.source, whole.alternatives[0].word, whole.found) == ("air hujan", "rainwater", "composed")
+    assert [(part.source, part.part_of) for part in parts] == [("air", "air hujan"), ("hujan", "air hujan")]
+    assert words(store, collection, "air -hujan", "id", operators=True) == [["water"], ["rain"]]
+    correct(store.path, "id", "en", block=[("air hujan", "rainwater")])
+    store.refresh()
+    assert words(store, collection, "air hujan", "id") == [["water"], ["rain"]]
+
+
+def test_association_matches_a_case_worked_by_hand(add):
+    collection = add(["merah jambu 1", "merah jambu 2", "merah biru", "biru laut"])
+    own, other = collection.families(["jambu", "laut", "hijau"]), collection.families(["merah"])
+    # Of 8 ends of pairs, merah has 3, jambu 2 and laut 1. A pair that one document holds is not stored.
+    expected = [log(2.5 / (3 * 2 / 8 + 0.5)), log(0.5 / (3 * 1 / 8 + 0.5)), 0]
+    assert collection.association(own, [other]) == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_blocked_or_erased_word_is_not_taken_from_the_collection(store, add):

@@ -13,9 +13,9 @@ from lexbridge.models.corrections import correct
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.expansion import expand
 from lexbridge.models.expansion.candidates import Candidate
-from lexbridge.models.expansion.model import Model
+from lexbridge.models.expansion.model import fitted_model
 from lexbridge.models.expansion.parse import Piece
-from lexbridge.models.expansion.weigh import weigh
+from lexbridge.models.expansion.weigh import Scales
 from lexbridge.models.storage.words import Row
 from lexbridge.models.store import Store
 from lexbridge.training.publish import publish
@@ -41,6 +41,11 @@ MORE = [
     ("apple pie", "pai apel", 0.9),
     ("headphones", "biola", 0.25),
     ("violin", "biola", 0.9),
+    ("lodging", "penginapan", 0.9),
+    ("lodging", "hotel", 0.7),
+    ("gout", "jantung", 0.08),
+    ("gout", "penyebab", 0.07),
+    ("heart", "jantung", 0.9),
 ]
 
 
@@ -62,9 +67,9 @@ def words(store, query, src="en", tgt="id", **options):
 
 
 def test_function_words_go_and_the_rest_is_translated_once_in_order(store):
-    assert list(words(store, "The cheap hotels, in a cheap house?").items()) == [
+    assert list(words(store, "The cheap lodging, in a cheap house?").items()) == [
         ("cheap", ["murah"]),
-        ("hotels", ["hotel", "penginapan"]),
+        ("lodging", ["penginapan", "hotel"]),
         ("house", ["rumah"]),
     ]
 
@@ -118,6 +123,11 @@ def test_a_doubtful_word_says_so_and_keeps_its_typed_form(store):
     assert found["headphones"].confidence < 0.5 < found["cheap"].confidence
     assert found["headphones"].boost < found["cheap"].boost
     assert "headphones" in words(store, "cheap headphones")["headphones"]
+
+
+def test_a_word_with_no_likely_translation_is_unknown(store):
+    [term] = expand(store.lexicon("en", "id"), "gout")
+    assert (term.alternatives, term.found, term.confidence) == ((("gout", 1, ()),), "unknown", 0)
 
 
 def test_a_typo_is_mended(store):
@@ -175,6 +185,8 @@ def test_a_quoted_phrase_is_composed_in_both_orders(store):
         "C#",
         "a:b",
         "AT&T",
+        "ASP.NET",
+        "package.json",
         "anak-anak",
         "jum'at",
         "me@example.org",
@@ -275,13 +287,14 @@ def test_the_other_words_choose_the_sense(tmp_path):
 
 
 def test_weights_match_a_case_worked_by_hand():
-    model = Model({}, 0.1, 0.05, 0.2, 0.1, 1, flattening=0.5, boost_power=2, whole_boost=1, part_discount=0)
+    bars = {"least_share": 0.1, "least_probability": 0.05, "least_support": 0.2, "unsupported_share": 0.3}
+    model = replace(fitted_model(False), **bars, flattening=0.5, boost_power=2)
     row = Row(1, "", "", 1)
     supports = {"a": 1, "related": 0.1, "b": 1, "light": 1}
     candidates = [
         Candidate(word, word, "exact", {}, row, "x", support=support) for word, support in supports.items()
     ]
-    term = weigh(Piece("x", "x"), candidates, [0.64, 0.17, 0.16, 0.03], 5, model)
+    term = Scales(Piece("x", "x"), candidates, model).term([0.64, 0.17, 0.16, 0.03], 5)
     # The square roots are 0.8 and 0.4. The confidence is 0.64 + 0.16, and the boost its square.
     assert term[1:4] == ((("a", 0.667, ()), ("b", 0.333, ())), 0.8, 0.64)
 

@@ -41,8 +41,8 @@ MORE = [
     ("apple pie", "pai apel", 0.9),
     ("headphones", "biola", 0.25),
     ("violin", "biola", 0.9),
-    ("lodging", "penginapan", 0.9),
-    ("lodging", "hotel", 0.7),
+    ("lodging", "wisma", 0.9),
+    ("lodging", "losmen", 0.7),
     ("gout", "jantung", 0.08),
     ("gout", "penyebab", 0.07),
     ("heart", "jantung", 0.9),
@@ -69,7 +69,7 @@ def words(store, query, src="en", tgt="id", **options):
 def test_function_words_go_and_the_rest_is_translated_once_in_order(store):
     assert list(words(store, "The cheap lodging, in a cheap house?").items()) == [
         ("cheap", ["murah"]),
-        ("lodging", ["penginapan", "hotel"]),
+        ("lodging", ["wisma", "losmen"]),
         ("house", ["rumah"]),
     ]
 
@@ -292,7 +292,8 @@ def test_weights_match_a_case_worked_by_hand():
     row = Row(1, "", "", 1)
     supports = {"a": 1, "related": 0.1, "b": 1, "light": 1}
     candidates = [
-        Candidate(word, word, "exact", {}, row, "x", support=support) for word, support in supports.items()
+        Candidate(word, word, "exact", {}, row, "x", 0.5, support=support)
+        for word, support in supports.items()
     ]
     term = Scales(Piece("x", "x"), candidates, model).term([0.64, 0.17, 0.16, 0.03], 5)
     # The square roots are 0.8 and 0.4. The confidence is 0.64 + 0.16, and the boost its square.

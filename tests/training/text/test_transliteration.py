@@ -1,7 +1,6 @@
-import math
-
 """A planted way of writing Latin names in Arabic letters is learned, among unrelated pairs."""
 
+import math
 import random
 
 import numpy as np

@@ -64,17 +64,13 @@ def searchable(space: Space) -> Iterator[Searched]:
 
 def search_all(source: Searched, target: Searched, forward: Neighbours, backward: Neighbours) -> None:
     """Fills the lists of both sides, which start empty."""
-    columns = _ids(target.words)
-    tasks = [
-        _Task(queries, [_Group(_ids(queries.stop - queries.start), columns)])
-        for queries in _whole_tiles(source.words, target.words)
-    ]
+    columns, shares = _ids(target.words), _dealt_tiles(source.words, target.words)
+    tasks = [_Task(slice(0, source.words), [_Group(rows, columns)]) for rows in shares]
     ks = forward.ids.shape[1], backward.ids.shape[1]
-    for first, (own, reverse) in _results(source, target, ks, tasks):
-        rows = slice(first, first + len(own.ids))
-        forward.ids[rows], forward.scores[rows] = own
+    for (_, (own, reverse)), rows in zip(_results(source, target, ks, tasks), shares, strict=True):
+        forward.ids[rows], forward.scores[rows] = own.ids[rows], own.scores[rows]
         pairs, scores = Pairs.listed_in(reverse)
-        backward.offer(pairs.sources, pairs.targets + first, scores)
+        backward.offer(*pairs.sides, scores)
 
 
 def search_clusters(
@@ -101,10 +97,13 @@ def search_clusters(
         other.offer(pairs.targets, pairs.sources + first, scores)
 
 
-def _whole_tiles(queries: int, compared_with: int) -> list[slice]:
-    """A share for each worker. The tiles are the same however many there are, and so are the scores."""
-    tasks = min(len(_shares(queries, compared_with)), worker_count()) or 1
-    return blocks(queries, _TILE_ROWS * max(1, -(-queries // (tasks * _TILE_ROWS))))
+def _dealt_tiles(queries: int, compared_with: int) -> list[Ids]:
+    """A share for each worker. The tiles are the same however many there are, and so are the scores.
+
+    They are dealt in turn, since common words have the fullest rows.
+    """
+    tasks, rows = min(len(_shares(queries, compared_with)), worker_count()), _ids(queries)
+    return [rows[rows // _TILE_ROWS % tasks == task] for task in range(tasks)]
 
 
 def _shares(queries: int, compared_with: int) -> list[slice]:

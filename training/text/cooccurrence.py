@@ -1,6 +1,7 @@
 """Counting which words stand near which, and which documents they are in."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack, vstack
@@ -13,7 +14,7 @@ from lexbridge.training.runtime.workers import Stored, parallel_map, store
 from lexbridge.training.text.corpus import Corpus
 from lexbridge.training.text.shards import Shard, Shards
 
-_WORDS_IN_A_BAND = 4_096
+_WORDS_IN_FIRST_BAND = 128
 _SHARDS_AT_ONCE = 16
 
 
@@ -30,7 +31,7 @@ def window_counts(corpus: Corpus, words: int, contexts: int, weights: list[float
 def sharded_window_counts(text: Shards, contexts: int, weights: list[float]) -> list[Stored[csr_array]]:
     """`window_counts` of the whole text, in bands of rows. No step holds more than a shard or a band."""
     count = partial(_count_shard, len(text.counts), contexts, weights)
-    bands = blocks(len(text.counts), _WORDS_IN_A_BAND)
+    bands = _bands(len(text.counts))
     totals: list[Stored[csr_array]] = []
     with progress.task("Counting contexts", len(text.parts)) as advance:
         for wave in blocks(len(text.parts), _SHARDS_AT_ONCE):
@@ -52,6 +53,14 @@ def span_counts(tokens: Ids, offsets: Counts, words: int) -> csr_array:
 def spans_holding(tokens: Ids, offsets: Counts, words: int) -> Counts:
     """How many spans hold each word."""
     return np.bincount(span_counts(tokens, offsets, words).indices, minlength=words)
+
+
+def _bands(words: int) -> list[slice]:
+    """By Zipf's law, bands that double in size hold about as much of the text each."""
+    edges = [0]
+    while edges[-1] < words:
+        edges.append(min(words, max(2 * edges[-1], _WORDS_IN_FIRST_BAND)))
+    return [slice(start, stop) for start, stop in pairwise(edges)]
 
 
 def _count_shard(words: int, contexts: int, weights: list[float], shard: Shard) -> Stored[csr_array]:

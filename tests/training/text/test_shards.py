@@ -26,7 +26,7 @@ def test_window_counts_over_shards_equal_a_plain_count(parts):
         for (here, word), (there, context) in product(enumerate(sentence), repeat=2):
             if 0 < abs(here - there) <= 2 and context < 4:
                 expected[word, context] += weights[abs(here - there) - 1]
-    with patch.multiple(cooccurrence, _WORDS_IN_A_BAND=3, _SHARDS_AT_ONCE=2):
+    with patch.multiple(cooccurrence, _WORDS_IN_FIRST_BAND=2, _SHARDS_AT_ONCE=2):
         bands = sharded_window_counts(shards(7, *map(lines, parts)), 4, weights)
     assert vstack([band.load() for band in bands]).toarray().tolist() == expected.tolist()
 

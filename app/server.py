@@ -1,6 +1,7 @@
 """Run the service under uvicorn. Imports stay light, since the workers' supervisor needs no lexicon."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import platform
@@ -28,6 +29,8 @@ AppFactory = Callable[[Settings, JsonLog], "FastAPI"]
 
 # How long the event loop can wait for a slow-lane thread to hand back the interpreter.
 SWITCH_SECONDS = 0.0005
+# A full collection stops a worker for a fifth of a second. Python's 10 starts several while the caches fill.
+FULL_COLLECTION_THRESHOLD = 300
 # From glibc's malloc.h.
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 
@@ -89,6 +92,7 @@ def serve(
 
 def _worker_app(settings: Settings, factory: AppFactory | None) -> "FastAPI":
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(*gc.get_threshold()[:2], FULL_COLLECTION_THRESHOLD)
     _keep_memory_level()
     if settings.workers > 1:
         threading.Thread(target=_stop_with_supervisor, name="supervisor", daemon=True).start()

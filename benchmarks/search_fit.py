@@ -102,7 +102,7 @@ class Search(Expander):
         return self._candidates[piece]
 
     def chosen(self, piece: Piece) -> Choices:
-        return Choices(self.candidates(piece), self.model, self.lexicon.target, self.collection)
+        return Choices(self.candidates(piece), self.model, self.lexicon, self.collection)
 
     def use(self, model: Model) -> None:
         self.model, self.caches = model, Caches()

@@ -10,8 +10,10 @@ import argparse
 import json
 import random
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.request import Request, urlopen
 
 from benchmarks.measuring import measure
 from benchmarks.service import peer, serving
@@ -37,12 +39,12 @@ def serve(store: str, src: str, tgt: str, collection: str, queries: str) -> None
     ]
     chance = random.Random(0)
 
+    def request(query: Iterable[str]) -> str:
+        asked = {"src": src, "tgt": tgt, "collection": collection, "query": " ".join(query)}
+        return f"/expand\t{json.dumps(asked)}"
+
     def requests(count: int) -> list[str]:
-        asked = {"src": src, "tgt": tgt, "collection": collection}
-        return [
-            f"/expand\t{json.dumps(asked | {'query': ' '.join(chance.choices(words, k=4))})}"
-            for _ in range(count)
-        ]
+        return [request(chance.choices(words, k=4)) for _ in range(count)]
 
     with peer("empty") as empty, serving(Path(store), workers=1) as ours:
 
@@ -57,7 +59,10 @@ def serve(store: str, src: str, tgt: str, collection: str, queries: str) -> None
             )
 
         report("Just started", requests(20_000))
-        load(ours.url, requests(40_000), 8)
+        for word in sorted(set(words)):  # a capital means more inside a query than at its start
+            for query in ([word], ["and", word]):
+                path, body = request(query).split("\t")
+                urlopen(Request(ours.url + path, body.encode(), {"Content-Type": "application/json"})).close()
         report("New queries of words seen before", requests(40_000))
         load(ours.url, popular := requests(1_000), 1)
         report("Repeated queries", popular)

@@ -1,30 +1,33 @@
 """Asking one collection which words its documents use, and which occur together."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from lexbridge.models.arrays import NO_WORD, Floats
-from lexbridge.models.collections.statistics import Statistics, Unsigned, family_codes, fingerprints_of
+from lexbridge.models.arrays import NO_WORD
+from lexbridge.models.collections.statistics import Statistics, family_codes, fingerprints_of
 from lexbridge.models.languages import recorded_profile
 
 _SHORTEST_STEM = 3
 _MOST_PREFIXES = 4
+_MOST_COMPLETIONS = 200
+_LAST_CHARACTER = "\U0010ffff"
+_CODE_BITS = 32
+_CODE_MASK = (1 << _CODE_BITS) - 1
 # Added to a pair's count and to its expected count, so that a pair seen twice is no certainty.
 _PAIR_SMOOTHING = 0.5
 
 
-class Families(NamedTuple):
-    """Some words, each with its inflections, as `association` takes them."""
+class Family(NamedTuple):
+    """A word with its inflections, as `association` takes it."""
 
-    codes: Unsigned
-    shares: Floats
-
-    def first(self, count: int) -> "Families":
-        return Families(self.codes[:count], self.shares[:count])
+    code: int
+    share: float
+    """The product of two is the count that their pair would have by chance."""
 
 
 class Collection:
@@ -37,21 +40,36 @@ class Collection:
         self.profile = recorded_profile(self.info.language, statistics.profile)
         self.prefixes = [each.prefix for each in statistics.affixes if each.prefix][:_MOST_PREFIXES]
         """What the documents most often attach to the start of a word, such as an article."""
-        self.listed = frozenset(statistics.listed)
-        """The words that are not private."""
         self._statistics = statistics
-        # The last place stands for `NO_WORD`.
-        totals = np.append(statistics.family_totals, 0).astype(np.float32)
-        self._shares = totals / np.sqrt(max(totals.sum(), 1))
+        self._alphabetical = sorted(statistics.listed)
+        totals = statistics.family_totals
+        self._shares = (totals / np.sqrt(max(totals.sum(), 1))).data
+        self._codes = family_codes(np.arange(len(totals), dtype=np.int32)).data
+        # Where the pairs with each value of their highest bits start: a binary search has too many steps.
+        self._pairs, self._pair_counts = statistics.pairs.data, statistics.pair_counts.data
+        self._shift = max(_CODE_BITS - len(statistics.pairs).bit_length(), 0)
+        bounds = np.arange(0, (1 << _CODE_BITS) + 1, 1 << self._shift)
+        self._starts = statistics.pairs.searchsorted(bounds).astype(np.uint32).data
 
     def document_counts(self, keys: Sequence[str]) -> dict[str, int]:
         """How many documents hold each of these words that any does, in the same order."""
         counts = self._values(self._statistics.document_counts, keys, 0)
         return {key: count for key, count in zip(keys, counts, strict=True) if count}
 
-    def families(self, keys: Sequence[str]) -> Families:
-        numbers = np.array(self._values(self._statistics.families, keys, NO_WORD), np.int32)
-        return Families(family_codes(numbers), self._shares[numbers])
+    def families(self, keys: Sequence[str]) -> list[Family | None]:
+        """None for a word that is too rare to have any pairs."""
+        numbers = self._values(self._statistics.families, keys, NO_WORD)
+        return [
+            None if each == NO_WORD else Family(self._codes[each], self._shares[each]) for each in numbers
+        ]
+
+    def completions(self, start: str) -> list[str]:
+        """The rest of each listed word that starts so. Private words are not listed."""
+        first = bisect_right(self._alphabetical, start)
+        last = bisect_left(self._alphabetical, start + _LAST_CHARACTER, first)
+        return [
+            word[len(start) :] for word in self._alphabetical[first : min(last, first + _MOST_COMPLETIONS)]
+        ]
 
     def written(self, key: str) -> str:
         return self._statistics.written.get(key, key)
@@ -87,21 +105,18 @@ class Collection:
                 pronounced += statistics.pronounced[span]
         return words, pronounced
 
-    def association(self, own: Families, others: Sequence[Families]) -> list[float]:
-        """Each family's most pointwise mutual information with any of the others.
-
-        That is log(count / count expected by chance), smoothed.
-        """
-        pairs = self._statistics.pairs
-        if not len(pairs):
-            return [0.0] * len(own.codes)
-        other_codes, other_shares = map(np.concatenate, zip(*others, strict=True))
-        codes = own.codes[:, None] + other_codes
-        places = pairs.searchsorted(codes)
-        counts = self._statistics.pair_counts.take(places, mode="clip")
-        counts *= pairs.take(places, mode="clip") == codes
-        ratios = (counts + _PAIR_SMOOTHING) / (own.shares[:, None] * other_shares + _PAIR_SMOOTHING)
-        return [log(max(row)) for row in ratios.tolist()]
+    def association(self, own: Family, others: Iterable[Family]) -> float:
+        """Its most pointwise mutual information with any: log(count / count expected by chance), smoothed."""
+        (own_code, own_share), starts, most = own, self._starts, 0.0
+        for other_code, other_share in others:
+            code, count = (own_code + other_code) & _CODE_MASK, 0
+            bucket = code >> self._shift
+            for place in range(starts[bucket], starts[bucket + 1]):
+                if self._pairs[place] == code:
+                    count = self._pair_counts[place]
+            if (ratio := (count + _PAIR_SMOOTHING) / (own_share * other_share + _PAIR_SMOOTHING)) > most:
+                most = ratio
+        return log(most or 1)
 
     def _values(self, column: np.ndarray, keys: Sequence[str], missing: int) -> list[int]:
         known, wanted = self._statistics.fingerprints, fingerprints_of(keys)

@@ -17,33 +17,40 @@ _SHORTEST_PART = 3
 class Parts(NamedTuple):
     """A word's likeliest translations as the parts of a compound, each with its probability."""
 
-    first: dict[str, float]
-    """With a linking ending too, as in `Hundefutter`."""
-    last: dict[str, float]
+    chances: dict[str, float]
+    starts: dict[str, tuple[str, float]]
+    """By the rest of each word of the collection that they start, with a linking ending or none."""
 
     @classmethod
-    def of(cls, choices: Choices, words: Words) -> "Parts":
+    def of(cls, choices: Choices, words: Words, collection: Collection) -> "Parts":
         total = 1 + sum(choices.odds)
-        last = {
+        chances = {
             each.key: odds / total
             for each, odds in zip(choices.candidates[:_MOST_PARTS], choices.odds, strict=False)
             if each.matched and not each.is_function_word and len(each.key) >= _SHORTEST_PART
         }
-        links = linking_endings(words)[:_MOST_LINKS]
-        return cls({key + link: chance for key, chance in last.items() for link in links} | last, last)
+        links = ["", *linking_endings(words)[:_MOST_LINKS]]
+        starts = {
+            rest[len(link) :]: (key + link, chance)
+            for key, chance in reversed(chances.items())
+            for rest in collection.completions(key)
+            for link in links
+            if len(rest) - len(link) >= _SHORTEST_PART and rest.startswith(link)
+        }
+        return cls(chances, starts)
+
+    def join(self, other: "Parts") -> bool:
+        return not (
+            self.starts.keys().isdisjoint(other.chances) and other.starts.keys().isdisjoint(self.chances)
+        )
 
 
 def compounds(one: Parts, other: Parts, collection: Collection) -> list[Candidate]:
     """In either order, as languages differ in which part comes first."""
-    listed = collection.listed
-    return [
-        Candidate(collection.written(start + end), start + end, "composed", _features(chance * other_chance))
-        for starts, ends in ((one.first, other.last), (other.first, one.last))
-        for start, chance in starts.items()
-        for end, other_chance in ends.items()
-        if start + end in listed
-    ]
-
-
-def _features(chance: float) -> dict[str, float]:
-    return {"compound": 1.0, "compound's parts": math.log(chance)}
+    found = []
+    for first, last in ((one, other), (other, one)):
+        for end in filter(first.starts.__contains__, last.chances):
+            start, chance = first.starts[end]
+            features = {"compound": 1.0, "compound's parts": math.log(chance * last.chances[end])}
+            found.append(Candidate(collection.written(start + end), start + end, "composed", features))
+    return found

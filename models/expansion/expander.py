@@ -129,7 +129,7 @@ class Expander:
         row = self.lexicon.source.find(entry.key) or Row(-1, entry.key, entry.word, 0)
         translated = of_reading(self.lexicon, piece, Reading(row, "exact"), entry.translations)
         candidates = self._with_spellings(piece, translated, may_guess=False)
-        choices = Choices(candidates, self.model, self.lexicon.target, None)
+        choices = Choices(candidates, self.model, self.lexicon, None)
         return Scales(piece, choices.candidates, self.model).term(
             rescored(choices, None, self.model), self._most
         )
@@ -138,7 +138,7 @@ class Expander:
         """Empty only for a term that the lexicon lacks, and where corrections block every candidate."""
         found = self._with_spellings(piece, translations(self.lexicon, piece, self._min_confidence), True)
         if self.collection and piece.text.count(" ") == 1 and not (found and found[0].found == "pinned"):
-            found += self._compounds(piece)
+            found += self._compounds(piece, self.collection)
         if self.collection:
             fit_to_collection(found, self.lexicon, piece.key, self.collection)
         return found
@@ -154,7 +154,7 @@ class Expander:
         return word.choices
 
     def chosen(self, piece: Piece) -> Choices:
-        choices = Choices(self.candidates(piece), self.model, self.lexicon.target, self.collection)
+        choices = Choices(self.candidates(piece), self.model, self.lexicon, self.collection)
         for candidate in choices.candidates:
             candidate.features = {}  # they have been scored, and would fill the cache
         return choices
@@ -169,8 +169,7 @@ class Expander:
         middle = min(len(before), _CONTEXT)
         beside = [each for each in around[max(0, middle - 1) : middle + 1] if each.keys]
         around = [each for each in around if each.keys]
-        terms = self.lexicon.reverse.resolver.terms.lengths
-        return Context(beside, around, self.choices(whole) if whole else None, self.collection, terms)
+        return Context(beside, around, self.choices(whole) if whole else None, self.collection)
 
     def _with_spellings(self, piece: Piece, translated: list[Candidate], may_guess: bool) -> list[Candidate]:
         lexicon = self.lexicon
@@ -197,27 +196,21 @@ class Expander:
         key = entry.key if entry else piece.key
         return translated + [each for each in spelled if not lexicon.is_blocked(key, each.word)]
 
-    def _compounds(self, term: Piece) -> list[Candidate]:
+    def _compounds(self, term: Piece, collection: Collection) -> list[Candidate]:
         lexicon = self.lexicon
-        words = [
-            self.caches.word(Piece(text, lexicon.source.profile.normalise(text), term.capital), self._scope)
-            for text in term.text.split(" ")
-        ]
-        found = self._joined(*words)
+        pieces = (
+            Piece(text, lexicon.source.profile.normalise(text), term.capital) for text in term.text.split(" ")
+        )
+        one, other = (self._as_parts(self.caches.word(piece, self._scope), collection) for piece in pieces)
+        found = compounds(one, other, collection)
         return [
             replace(each, matched=term.text) for each in found if not lexicon.is_blocked(term.key, each.word)
         ]
 
-    def _joined(self, one: Word, other: Word) -> list[Candidate]:
-        if not self.collection:
-            return []
-        return compounds(
-            one.as_parts or self._as_parts(one), other.as_parts or self._as_parts(other), self.collection
-        )
-
-    def _as_parts(self, word: Word) -> Parts:
-        word.as_parts = found = Parts.of(self.choices(word), self.lexicon.target)
-        return found
+    def _as_parts(self, word: Word, collection: Collection) -> Parts:
+        if word.as_parts is None:
+            word.as_parts = Parts.of(self.choices(word), self.lexicon.target, collection)
+        return word.as_parts
 
     def _units(self, query: str, operators: bool) -> Iterator[tuple[Unit, list[Place]]]:
         """With the place of the whole and then of each part. One in the target language has none."""
@@ -250,8 +243,16 @@ class Expander:
             yield unit, places
 
     def _are_compound(self, unit: Unit, word: Word, following: Unit, other: Word, stays: bool) -> bool:
-        is_plain = not (stays or unit.parts or following.parts or unit.operator or following.operator)
-        return is_plain and bool(self._joined(word, other))
+        if (
+            stays
+            or not self.collection
+            or unit.parts
+            or following.parts
+            or unit.operator
+            or following.operator
+        ):
+            return False
+        return self._as_parts(word, self.collection).join(self._as_parts(other, self.collection))
 
     def _terms(self, unit: Unit, places: list[Place]) -> list[Term]:
         text = unit.piece.text

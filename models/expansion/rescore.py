@@ -12,8 +12,8 @@ from lexbridge.models.arrays import Floats
 from lexbridge.models.collections.collection import Collection
 from lexbridge.models.expansion.candidates import Candidate, share_a_stem
 from lexbridge.models.expansion.model import SIGNS, Model
-from lexbridge.models.matching.terms import Lengths
-from lexbridge.models.storage.words import Row, Words
+from lexbridge.models.lexicon import Lexicon
+from lexbridge.models.storage.words import Row
 
 _MOST_CANDIDATES = 8
 # No context lifts a candidate this much lighter than the best.
@@ -23,6 +23,7 @@ _FAMILIES_AS_CONTEXT = 2
 # The rest keeps the usual sense in the search.
 _STRESSED_SHARE = 0.75
 _GUESSES = ("transliterated", "similar")
+_NO_FOLLOWERS: dict[str, int] = {}
 _NO_ROW = Row(-1, "", "", 0)
 # Vectors are cached at one byte a number.
 _BYTE = 127
@@ -32,9 +33,9 @@ class Choices:
     """One piece's distinct words, likeliest first, whatever its context."""
 
     def __init__(
-        self, candidates: list[Candidate], model: Model, words: Words, collection: Collection | None
+        self, candidates: list[Candidate], model: Model, lexicon: Lexicon, collection: Collection | None
     ) -> None:
-        self._words = words
+        self._words = lexicon.target
         odds: dict[str, float] = {}
         best: dict[str, Candidate] = {}
         scored = [(exp(model.score(each.features)), each) for each in candidates]
@@ -57,8 +58,12 @@ class Choices:
         self.is_ambiguous = any(not share_a_stem(key, likely[0]) for key in likely[1:])
         self.is_translated = any(each.matched for each in self.candidates)
         self.likeliest = self.keys[:_FAMILIES_AS_CONTEXT]
-        self.families = collection and collection.families([key.partition(" ")[0] for key in self.keys])
-        self.likeliest_families = self.families and self.families.first(_FAMILIES_AS_CONTEXT)
+        heads = [key.partition(" ")[0] for key in self.keys]
+        self.families = collection.families(heads) if collection else []
+        self.likeliest_families = set(filter(None, self.families[:_FAMILIES_AS_CONTEXT]))
+        terms = lexicon.reverse.resolver.terms.lengths
+        self.followers = [terms.get(key, _NO_FOLLOWERS).keys() for key in self.keys]
+        """The words that come second in the terms that each key starts."""
 
     @cached_property
     def vectors(self) -> tuple[NDArray[np.int8], Floats]:
@@ -73,12 +78,11 @@ class Context(NamedTuple):
     around: list[Choices]
     whole: Choices | None
     collection: Collection | None
-    target_terms: Lengths
 
 
 def context_signs(choices: Choices, context: Context) -> list[tuple[float, float, bool, bool]]:
     """For each candidate, the values of `SIGNS`."""
-    beside, around, whole, collection, terms = context
+    beside, around, whole, collection = context
     keys = choices.keys
     cosines = associations = [0.0] * len(keys)
     if around:
@@ -89,24 +93,24 @@ def context_signs(choices: Choices, context: Context) -> list[tuple[float, float
         if first := products[0]:
             length = _BYTE * _length(meaning)
             cosines = [each and (each - first) / length for each in products]
-        if collection and choices.families:
-            others = [each.likeliest_families for each in around if each.likeliest_families]
-            associations = collection.association(choices.families, others)
+        if collection:
+            others = [family for each in around for family in each.likeliest_families]
+            found = {each: each and collection.association(each, others) for each in set(choices.families)}
+            associations = [found[each] or 0.0 for each in choices.families]
     in_whole = " ".join(whole.likeliest).split() if whole else ()
-    neighbours = [key for each in beside for key in each.likeliest]
-    following = [terms[key] for key in neighbours if key in terms]
+    # A collocation: the key and a neighbour's, in either order, start a term of the target language.
+    neighbours: list[str] = []
+    following: set[str] = set()
+    for each in beside:
+        neighbours += each.likeliest
+        for followers in each.followers[:_FAMILIES_AS_CONTEXT]:
+            following.update(filter(followers.__contains__, keys) if followers else ())
     return [
-        (cosine, association, key in in_whole, _starts_term(key, neighbours, following, terms))
-        for key, cosine, association in zip(keys, cosines, associations, strict=True)
+        (cosine, association, key in in_whole, key in following or not followers.isdisjoint(neighbours))
+        for key, cosine, association, followers in zip(
+            keys, cosines, associations, choices.followers, strict=True
+        )
     ]
-
-
-def _starts_term(key: str, neighbours: list[str], following: list[dict[str, int]], terms: Lengths) -> bool:
-    """Whether the key and any of its neighbours, in either order, start a term of the target language."""
-    for seconds in following:
-        if key in seconds:
-            return True
-    return key in terms and not terms[key].keys().isdisjoint(neighbours)
 
 
 def context_features(choices: Choices, context: Context) -> list[dict[str, float]]:

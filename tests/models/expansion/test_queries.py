@@ -41,8 +41,6 @@ MORE = [
     ("apple pie", "pai apel", 0.9),
     ("headphones", "biola", 0.25),
     ("violin", "biola", 0.9),
-    ("lodging", "wisma", 0.9),
-    ("lodging", "losmen", 0.7),
     ("gout", "jantung", 0.08),
     ("gout", "penyebab", 0.07),
     ("heart", "jantung", 0.9),
@@ -67,9 +65,9 @@ def words(store, query, src="en", tgt="id", **options):
 
 
 def test_function_words_go_and_the_rest_is_translated_once_in_order(store):
-    assert list(words(store, "The cheap lodging, in a cheap house?").items()) == [
+    assert list(words(store, "The cheap water, in a cheap house?").items()) == [
         ("cheap", ["murah"]),
-        ("lodging", ["wisma", "losmen"]),
+        ("water", ["air"]),
         ("house", ["rumah"]),
     ]
 

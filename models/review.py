@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,8 @@ from numpy.typing import NDArray
 from lexbridge.models.arrays import Counts, Floats, Mask
 from lexbridge.models.errors import LexbridgeError
 from lexbridge.models.lexicon import Lexicon
+from lexbridge.models.matching.function_words import checked_function_words
+from lexbridge.models.matching.memo import per_version
 from lexbridge.models.results import Example, Kind, Translation
 from lexbridge.models.storage.words import Row, Words
 
@@ -51,10 +52,6 @@ class _Queue(NamedTuple):
     ids_by_word: dict[str, int]
 
 
-# A version's words outlive its lexicons, which are made again after each correction.
-_queues: WeakKeyDictionary[Words, _Queue] = WeakKeyDictionary()
-
-
 def review_list(
     lexicon: Lexicon,
     *,
@@ -80,8 +77,7 @@ def review_list(
     if offset < 0 or not 1 <= limit <= MOST_ITEMS or k < 1:
         raise LexbridgeError(f"offset must be 0 or more, k 1 or more, and limit from 1 to {MOST_ITEMS}.")
     source = lexicon.source
-    if (queue := _queues.get(source.whole)) is None:
-        queue = _queues[source.whole] = _queue(source.whole, lexicon.function_words)
+    queue = _queue(source, lexicon.target)
     kept: Mask = (queue.counts >= min_count) & (queue.confidences <= np.float32(max_confidence))
     kept &= np.isin(queue.ids, list(source.hidden), invert=True)
     if kinds:
@@ -102,8 +98,9 @@ def review_list(
     return ReviewPage(int(kept.sum()), [_item(lexicon, rows[word], k) for word in chosen])
 
 
-def _queue(source: Words, function_words: Collection[str]) -> _Queue:
-    rows = list(source.first_confidences())
+@per_version
+def _queue(source: Words, target: Words) -> _Queue:
+    rows, function_words = list(source.first_confidences()), checked_function_words(source, target)
     found = [
         (row.id, row.frequency, row.kind, confidence, row.termhood * (row.key not in function_words))
         for row, confidence in rows

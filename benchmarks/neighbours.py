@@ -35,8 +35,10 @@ def main(store: str, src: str, tgt: str) -> None:
     sides = (
         np.concatenate([block for _, block in side.vectors()]) for side in (lexicon.source, lexicon.target)
     )
-    source, target = (vectors[vectors.any(1)] for vectors in sides)
-    source = np.random.default_rng(0).permutation(source)
+    by_frequency, target = (vectors[vectors.any(1)] for vectors in sides)
+    # Rarer words get fewer clusters, so recall is sampled from all of them.
+    order = np.random.default_rng(0).permutation(len(by_frequency))
+    source = by_frequency[order]
     exact = nearest(source[:SAMPLE], target, K).ids
 
     def recall(found: Ids) -> float:
@@ -45,7 +47,7 @@ def main(store: str, src: str, tgt: str) -> None:
     clustered(source[:SAMPLE], target[:SAMPLE])  # compiles
     with threadpool_limits(1):
         started = process_time()
-        wanted = recall(clustered(source, target))
+        wanted = recall(clustered(by_frequency, target)[order])
         ours = process_time() - started
         print(f"{len(source):,} by {len(target):,} words, {source.shape[1]} dimensions")
         print(f"lexbridge: {ours:.1f} s, recall {wanted:.1%} at {K}")

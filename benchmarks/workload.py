@@ -9,7 +9,9 @@ from benchmarks.service_rig import LEXBRIDGE, synthetic_lexicon
 from benchmarks.subject import Subject
 from benchmarks.training import Gold, Result, VecMap, lexbridge
 from lexbridge import training
+from lexbridge.models.languages import profile_for
 from lexbridge.training.publish import publish
+from lexbridge.training.readers.vectors import read_vectors
 
 SAMPLE = [Path(training.__file__).parent / "sample" / language for language in ("en", "id")]
 
@@ -74,6 +76,7 @@ class Workload:
 
     @cached_property
     def from_vectors(self) -> Result:
+        read_vectors(self.vector_files[0], profile_for("en"), 10)  # compiles the parser
         return self.train(
             "vectors", "de", "--vectors", *self.vector_files, "--dictionary", self.gold("de").train
         )

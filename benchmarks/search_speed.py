@@ -59,8 +59,9 @@ def serve(store: str, src: str, tgt: str, collection: str, queries: str) -> None
             )
 
         report("Just started", requests(20_000))
+        other = next(filter(str.islower, words), words[0])
         for word in sorted(set(words)):  # a capital means more inside a query than at its start
-            for query in ([word], ["and", word]):
+            for query in ([word, other], [other, word]):
                 path, body = request(query).split("\t")
                 urlopen(Request(ours.url + path, body.encode(), {"Content-Type": "application/json"})).close()
         report("New queries of words seen before", requests(40_000))

@@ -15,9 +15,9 @@ from lexbridge.models.expansion.model import SIGNS, Model
 from lexbridge.models.lexicon import Lexicon
 from lexbridge.models.storage.words import Row
 
-_MOST_CANDIDATES = 8
+_MOST_CANDIDATES = 6
 # No context lifts a candidate this much lighter than the best.
-_LEAST_SHARE = 0.03
+_LEAST_SHARE = 0.06
 _LEAST_SENSE_SHARE, _SENSE = 0.005, 0.3
 _FAMILIES_AS_CONTEXT = 2
 # The rest keeps the usual sense in the search.

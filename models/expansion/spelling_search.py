@@ -19,7 +19,6 @@ _CHANCE_BY_SOUND = 0.3
 _FEWEST_CONSONANTS = 2
 _MOST_WITH_SKELETON, _MOST_WITH_NEAR_SKELETON = 500, 100
 _MOST_ALIKE = 30
-_MOST_DISTANCE = 0.45
 _MARGIN = 0.25
 """Scoring is slow, so a word this much further off than the nearest is left out."""
 # So that a word is not taken for a shorter one with an affix, unless that is plainly nearer.
@@ -59,7 +58,8 @@ class SpellingSearch:
         used = collection.document_counts([*self._generated, *chain(*map(collection.affixed, likeliest))])
         return [*likeliest, *used, *(self._sounding_alike(collection) if self._is_by_sound else ())]
 
-    def nearest(self, words: list[str], collection: Collection | None) -> list[Spelled]:
+    def nearest(self, words: list[str], collection: Collection | None, most_distance: float) -> list[Spelled]:
+        """The distance is from 0 to 1: the mean of the edit distances in letters and in sounds."""
         stems = [
             (word, stem) for word in words for stem in (collection.stems(word) if collection else [word])
         ]
@@ -68,7 +68,7 @@ class SpellingSearch:
         latins = romanised([stem for _, stem in stems])
         table = (_distances(self.models, latins) + _distances(by_sound(self.models), by_sound(latins))) / 2
         distances = table.min(axis=0) + _AFFIX_DISTANCE * np.array([word != stem for word, stem in stems])
-        most = min(_MOST_DISTANCE, distances.min() + _MARGIN)
+        most = min(most_distance, distances.min() + _MARGIN)
         found: dict[str, Spelled] = {}
         for at in distances.argsort(stable=True).tolist():
             (word, stem), form = stems[at], self._forms[self.models[table[:, at].argmin()]]

@@ -19,6 +19,7 @@ from lexbridge.models.storage.words import Words
 _BEAM = 16
 _WIDE_BEAM = 200
 """For a name in another script: a word that only one document holds is found only by spelling it."""
+_MOST_DISTANCE, _MOST_DISTANCE_IF_TRANSLATED = 0.45, 0.3
 _MOST_CONSONANTS = 6
 # A shorter string is too often some other word, and may be a rude one.
 _SHORTEST_GUESS = 4
@@ -71,7 +72,8 @@ def guesses(
         words = list(collection.document_counts(words))
     unwanted = lexicon.reverse.function_words
     words = [each for each in dict.fromkeys(words) if each not in unwanted and each != piece.key]
-    if not (found := search.nearest(words, collection)):
+    most_distance = _MOST_DISTANCE_IF_TRANSLATED if is_translated else _MOST_DISTANCE
+    if not (found := search.nearest(words, collection, most_distance)):
         return
     # A name may look like another word with a particle, which the lexicon counts as that word's form.
     entries = lexicon.target.find_many([each.key for each in found])

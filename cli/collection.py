@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lexbridge.cli.options import DEFAULT_STORE, JsonOption, StoreOption
+from lexbridge.cli.options import DEFAULT_STORE, EncodingOption, JsonOption, StoreOption
 from lexbridge.cli.printing import print_json, print_table
 from lexbridge.models.collections import Collections
 from lexbridge.models.privacy import MIN_DOCUMENTS
@@ -23,12 +23,9 @@ def add(
     name: _Name,
     language: Annotated[str, typer.Argument(metavar="LANG", help="The documents' language, such as id.")],
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A file or a folder, in any text format.")],
-    encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Of files that declare none. UTF-8 by default."),
-    ] = None,
+    encoding: EncodingOption = None,
     min_documents: Annotated[
-        int, typer.Option(min=1, help="A word in fewer documents is kept only as a fingerprint.")
+        int, typer.Option(min=1, help="A word in fewer documents is kept private.")
     ] = MIN_DOCUMENTS,
     store: StoreOption = DEFAULT_STORE,
 ) -> None:

@@ -73,7 +73,8 @@ def entry_candidates(words: WordEvidence, weights: Weights, termhood: Trees) -> 
     with progress.task("Finding terms and names"):
         source, target = in_threads(lambda side: entries_in(words, side).with_termhood(termhood), (0, 1))
     release_freed_memory()
-    findings = Findings(words, words.candidates.scored(weights, words.held_out), (source, target))
+    with progress.task("Extracting phrases"):
+        findings = Findings.of(words, words.candidates.scored(weights, words.held_out), (source, target))
     sources = [each(findings) for each in SOURCES]
     proposals = in_threads(lambda source: source.proposals(), sources)
     forward, backward = zip(*progress.steps("Pairing terms", proposals, len(sources)), strict=True)

@@ -6,7 +6,6 @@ A feature must not be the same for a whole run: the trees would learn to know th
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -54,19 +53,28 @@ class Findings:
     words: WordEvidence
     scored: ScoredCandidates
     sides: tuple[Entries, Entries]
+    phrases: PhraseCounts
+    sentences: tuple[csr_array, csr_array]
+    """For each side, (entries, aligned sentences)."""
+
+    @classmethod
+    def of(cls, words: WordEvidence, scored: ScoredCandidates, sides: tuple[Entries, Entries]) -> "Findings":
+        corpora = words.sentences.source, words.sentences.target
+
+        def side(number: int) -> tuple[Spans, csr_array]:
+            entries, corpus = sides[number], corpora[number]
+            found = entries.find(corpus)
+            weights = np.where(entries.is_function, _FUNCTION_WORD_WEIGHT, 1).astype(np.float32)
+            return Spans.of(corpus, found, entries.lengths, weights), entries.holders(corpus, found)
+
+        (source, source_holders), (target, target_holders) = in_threads(side, (0, 1))
+        # The word ranker knows more of a rare word than its few links tell.
+        phrases = extract_phrases(source, target, csr_array(words.links + scored.lexicon(0.05)))
+        return cls(words, scored, sides, phrases, (source_holders, target_holders))
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.sides[0]), len(self.sides[1])
-
-    @property
-    def phrases(self) -> PhraseCounts:
-        return self._extracted[0]
-
-    @property
-    def sentences(self) -> tuple[csr_array, csr_array]:
-        """For each side, (entries, aligned sentences)."""
-        return self._extracted[1]
 
     def own_shares(self, pairs: Pairs) -> Floats:
         """How much of their words' evidence belongs to these entries: `cook` is never aligned with `Cook`."""
@@ -89,21 +97,6 @@ class Findings:
         shares = np.ones(len(pairs), np.float32)
         shares[is_split & is_single] = (aligned / expected + 0.1) / (np.bincount(which, aligned)[which] + 0.1)
         return np.minimum(shares, 1)
-
-    @cached_property
-    def _extracted(self) -> tuple[PhraseCounts, tuple[csr_array, csr_array]]:
-        corpora = self.words.sentences.source, self.words.sentences.target
-
-        def side(number: int) -> tuple[Spans, csr_array]:
-            entries, corpus = self.sides[number], corpora[number]
-            found = entries.find(corpus)
-            weights = np.where(entries.is_function, _FUNCTION_WORD_WEIGHT, 1).astype(np.float32)
-            return Spans.of(corpus, found, entries.lengths, weights), entries.holders(corpus, found)
-
-        (source, source_holders), (target, target_holders) = in_threads(side, (0, 1))
-        # The word ranker knows more of a rare word than its few links tell.
-        links = csr_array(self.words.links + self.scored.lexicon(0.05))
-        return extract_phrases(source, target, links), (source_holders, target_holders)
 
 
 class EntrySource(ABC):

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from lexbridge.models.arrays import NO_WORD, Counts, Floats, Ids
-from lexbridge.models.results import STORED_TRANSLATIONS as STORED_TRANSLATIONS
 from lexbridge.models.results import Kind
 
 

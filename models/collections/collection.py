@@ -13,7 +13,7 @@ from lexbridge.models.collections.statistics import Statistics, family_codes, fi
 from lexbridge.models.languages import recorded_profile
 
 _SHORTEST_STEM = 3
-_MOST_PREFIXES = 4
+_MOST_PLAIN_AFFIXES = 10
 _MOST_COMPLETIONS = 200
 _LAST_CHARACTER = "\U0010ffff"
 _CODE_BITS = 32
@@ -38,7 +38,9 @@ class Collection:
         self.revision = xxh3_64_hexdigest(f"{self.info.name} {self.info.created}".encode())
         """Changes when the collection is replaced."""
         self.profile = recorded_profile(self.info.language, statistics.profile)
-        self.prefixes = [each.prefix for each in statistics.affixes if each.prefix][:_MOST_PREFIXES]
+        commonest = statistics.affixes[:_MOST_PLAIN_AFFIXES]
+        self._plain_affixes = [(prefix, suffix) for prefix, removed, suffix in commonest if not removed]
+        self.prefixes = [prefix for prefix, _ in self._plain_affixes if prefix]
         """What the documents most often attach to the start of a word, such as an article."""
         self._statistics = statistics
         self._alphabetical = sorted(statistics.listed)
@@ -83,13 +85,13 @@ class Collection:
         ]
 
     def stems(self, key: str) -> list[str]:
-        """The word, and what it would be without each of those affixes."""
+        """The word, and what it would be without each of the commonest affixes."""
         return [key] + [
-            key[len(prefix) : len(key) - len(suffix)] + removed
-            for prefix, removed, suffix in self._statistics.affixes
+            stem
+            for prefix, suffix in self._plain_affixes
             if key.startswith(prefix)
             and key.endswith(suffix)
-            and len(key) - len(prefix + suffix) >= _SHORTEST_STEM
+            and len(stem := key[len(prefix) : len(key) - len(suffix)]) >= _SHORTEST_STEM
         ]
 
     def sounding(self, most: dict[str, int]) -> tuple[list[str], list[str]]:

@@ -9,10 +9,9 @@ from rapidfuzz.distance.LCSseq import similarity
 
 from lexbridge.models.expansion.parse import Piece
 from lexbridge.models.expansion.terms import Found
-from lexbridge.models.learned import STORED_TRANSLATIONS
 from lexbridge.models.lexicon import Lexicon
 from lexbridge.models.matching.resolver import Reading
-from lexbridge.models.results import Translation
+from lexbridge.models.results import STORED_TRANSLATIONS, Translation
 from lexbridge.models.storage.words import Row
 
 Features = dict[str, float]

@@ -46,7 +46,7 @@ def fit_to_collection(
     counts = collection.document_counts([key for own in keys for key in own])
     for candidate, own in zip(candidates, keys, strict=True):
         found = [counts.get(key, 0) for key in own]
-        for place, key in enumerate(own if candidate.found != "typed" else ()):
+        for place, key in enumerate(own if candidate.matched else ()):
             forms = () if found[place] else inflected_forms(key, lexicon.target, collection)
             if form := next((each for each in forms if not lexicon.is_blocked(source_key, each)), None):
                 found[place] = sum(collection.document_counts([profile.normalise(form)]).values())

@@ -21,7 +21,7 @@ _LEAST_SHARE = 0.06
 _LEAST_SENSE_SHARE, _SENSE = 0.005, 0.3
 _FAMILIES_AS_CONTEXT = 2
 # The rest keeps the usual sense in the search.
-_STRESSED_SHARE = 0.75
+_STRESSED_SHARE = 0.6
 _GUESSES = ("transliterated", "similar")
 _NO_FOLLOWERS: dict[str, int] = {}
 _NO_ROW = Row(-1, "", "", 0)

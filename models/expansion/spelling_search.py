@@ -1,6 +1,7 @@
 """Finds the words of the target language that may be a typed word, as that language spells it."""
 
-from itertools import chain
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,13 @@ from lexbridge.models.languages.sounds import by_sound, near_skeletons, romanise
 from lexbridge.models.languages.transliteration import Rules, Transliteration
 
 _LIKELIEST = 3
-_MOST_FOUND = 10
+_MOST_SCORED, _MOST_FOUND = 30, 10
 # A word that only sounds alike counts as a transliteration this likely, against `min_confidence`.
 _CHANCE_BY_SOUND = 0.3
 _FEWEST_CONSONANTS = 2
 _MOST_WITH_SKELETON, _MOST_WITH_NEAR_SKELETON = 500, 100
-_MOST_ALIKE = 30
-_MARGIN = 0.25
-"""Scoring is slow, so a word this much further off than the nearest is left out."""
+_MOST_ALIKE = 40
+_BASE_FORM_COST = 0.3
 # So that a word is not taken for a shorter one with an affix, unless that is plainly nearer.
 _AFFIX_DISTANCE = 0.03
 
@@ -31,14 +31,19 @@ class Spelled(NamedTuple):
     """The key, or what is left of it without an affix."""
     form: str
     """The form of the typed word that the stem is nearest to."""
+    letters: int
+    """Of the two together, romanised, so that scripts compare."""
+    likelihood: float
+    """log P(stem | form), for each of those letters."""
     is_transliterated: bool
 
 
 class SpellingSearch:
     def __init__(self, forms: list[str], rules: Rules, least_chance: float, beam: int) -> None:
         """`forms` are the typed word's key, and then its base forms."""
-        self.transliterations = {form: Transliteration(form, rules) for form in forms}
-        spelled = {form: each.spellings(beam) for form, each in self.transliterations.items()}
+        self._transliterations = {form: Transliteration(form, rules) for form in forms}
+        spelled = {form: each.spellings(beam) for form, each in self._transliterations.items()}
+        self._key = forms[0]
         by_chance = sorted(chain(*spelled.values()), key=lambda each: -each[1])
         self._generated = dict.fromkeys(word for word, chance in by_chance if chance >= least_chance)
         self._is_by_sound = least_chance <= _CHANCE_BY_SOUND
@@ -53,29 +58,38 @@ class SpellingSearch:
     def words(self, collection: Collection | None) -> list[str]:
         if collection is None:
             return list(self._generated)[:_MOST_FOUND]
-        # These are given even if the documents lack them, since they may hold them in another form.
-        likeliest = list(self._generated)[:_LIKELIEST]
-        used = collection.document_counts([*self._generated, *chain(*map(collection.affixed, likeliest))])
-        return [*likeliest, *used, *(self._sounding_alike(collection) if self._is_by_sound else ())]
+        affixed = map(collection.affixed, islice(self._generated, _LIKELIEST))
+        used = collection.document_counts([*self._generated, *chain(*affixed)])
+        return [*used, *(self._sounding_alike(collection) if self._is_by_sound else ())]
 
     def nearest(self, words: list[str], collection: Collection | None, most_distance: float) -> list[Spelled]:
-        """The distance is from 0 to 1: the mean of the edit distances in letters and in sounds."""
+        """The likeliest of the words that are no further off than this, by `_near`."""
+        found = []
+        for word, stem, form, letters in islice(self._near(words, collection, most_distance), _MOST_SCORED):
+            likelihood = self._transliterations[form].log_likelihood(stem) / letters
+            found.append(Spelled(word, stem, form, letters, likelihood, word in self._generated))
+        found.sort(key=lambda each: _BASE_FORM_COST * (each.form != self._key) - each.likelihood)
+        return found[:_MOST_FOUND]
+
+    def _near(
+        self, words: list[str], collection: Collection | None, most: float
+    ) -> Iterator[tuple[str, str, str, int]]:
+        """Nearest first, by the mean of the edit distances in letters and in sounds, which is from 0 to 1."""
         stems = [
             (word, stem) for word in words for stem in (collection.stems(word) if collection else [word])
         ]
         if not stems:
-            return []
+            return
         latins = romanised([stem for _, stem in stems])
         table = (_distances(self.models, latins) + _distances(by_sound(self.models), by_sound(latins))) / 2
         distances = table.min(axis=0) + _AFFIX_DISTANCE * np.array([word != stem for word, stem in stems])
-        most = min(most_distance, distances.min() + _MARGIN)
-        found: dict[str, Spelled] = {}
-        for at in distances.argsort(stable=True).tolist():
-            (word, stem), form = stems[at], self._forms[self.models[table[:, at].argmin()]]
-            if len(found) == _MOST_FOUND or distances[at] > most:
-                break
-            found.setdefault(word, Spelled(word, stem, form, word in self._generated))
-        return list(found.values())
+        models, seen = table.argmin(axis=0).tolist(), set()
+        for at in distances.argsort(stable=True)[: np.count_nonzero(distances <= most)].tolist():
+            word, stem = stems[at]
+            if word not in seen:
+                seen.add(word)
+                form = self._forms[self.models[models[at]]]
+                yield word, stem, form, len(romanised([form])[0] + latins[at]) or 1
 
     def _sounding_alike(self, collection: Collection) -> list[str]:
         """The collection's words that have about the consonants of a model, and are nearest to one."""

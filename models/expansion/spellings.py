@@ -68,8 +68,6 @@ def guesses(
     beam = _WIDE_BEAM if collection and is_foreign and not is_translated else _BEAM
     search = SpellingSearch(forms, rules[0], min_confidence, beam)
     words = search.words(collection)
-    if collection and not is_foreign and len(piece.key) < _SHORTEST_COGNATE:
-        words = list(collection.document_counts(words))
     unwanted = lexicon.reverse.function_words
     words = [each for each in dict.fromkeys(words) if each not in unwanted and each != piece.key]
     most_distance = _MOST_DISTANCE_IF_TRANSLATED if is_translated else _MOST_DISTANCE
@@ -96,7 +94,7 @@ def guesses(
         is_name = row is not None and row.display != row.display.lower()
         features = shared | _likeness(each, is_foreign)
         if all(rules):
-            features |= _likelihoods(each, search.transliterations[each.form], rules[1])
+            features |= _likelihoods(each, rules[1])
         else:
             features |= _distances(each, is_foreign)
         features |= {
@@ -115,21 +113,17 @@ def _likeness(found: Spelled, is_foreign: bool) -> Features:
     form, stem = romanised([found.form, found.stem])
     return {
         "guess is transliterated": float(found.is_transliterated),
-        "guess has an affix": float(found.stem != found.key),
+        "guess has a prefix": float(not found.key.startswith(found.stem)),
+        "guess has a suffix": float(not found.key.endswith(found.stem)),
         "guess has another first letter": float(form[:1] != stem[:1] and not is_foreign),
-        "guess's letters": math.log(len(form + stem) or 1),
+        "guess's letters": math.log(found.letters),
         "guess's consonants": min(len(skeletons([stem])[0]), _MOST_CONSONANTS),
     }
 
 
-def _likelihoods(found: Spelled, typed_form: Transliteration, rules_back: Rules) -> Features:
-    """For each Latin letter, so that they compare across scripts."""
-    letters = len(romanised([found.form + found.stem])[0]) or 1
+def _likelihoods(found: Spelled, rules_back: Rules) -> Features:
     back = Transliteration(found.stem, rules_back).log_likelihood(found.form)
-    return {
-        "guess's likelihood": typed_form.log_likelihood(found.stem) / letters,
-        "guess's likelihood back": back / letters,
-    }
+    return {"guess's likelihood": found.likelihood, "guess's likelihood back": back / found.letters}
 
 
 def _distances(found: Spelled, is_foreign: bool) -> Features:

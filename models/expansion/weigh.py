@@ -98,8 +98,7 @@ def _bar(
             return share, 0.0
         # A name that is no known word matches little, so a wrong one costs little.
         is_word = candidate.row or candidate.documents or piece.text.islower()
-        least = model.least_guess if is_word else model.least_probability
-        return share, math.inf if candidate.documents == 0 else least
+        return share, model.least_guess if is_word else model.least_probability
     if candidate.is_function_word:
         return 1.0, model.least_probability
     # A wrong word does harm by the documents that it matches, so a commoner one must be likelier.

@@ -52,5 +52,5 @@ def by_sound(words: Sequence[str]) -> list[str]:
 
 
 def _classes(words: Sequence[str], table: Mapping[int, str | int | None]) -> list[str]:
-    sounds = _SOFT_C.sub("s", "\n".join(words)).translate(table)
+    sounds = _SOFT_C.sub("s", "\n".join(words)).replace("x", "ks").translate(table)
     return _REPEATED.sub("", sounds).split("\n") if words else []

@@ -11,7 +11,9 @@ from playwright.sync_api import expect
 from serving import serving
 from stores import EN_AR, EN_ID, publish_sample
 
+from lexbridge.app.syntaxes import render
 from lexbridge.cli.main import main
+from lexbridge.models.expansion.terms import Alternative, Term, as_record
 
 LONG_WORD = "panjang" * 12
 
@@ -125,7 +127,14 @@ def test_the_copied_query_is_what_the_engine_takes(page, server, syntax):
 
 
 def test_the_cards_list_only_the_words_that_fts5_searches_for(page):
-    # A doubtful word keeps its typed form, at too little weight for FTS5.
+    # The weights are given, so that the second stays too light for FTS5 however expansion is fitted.
+    term = Term("the", (Alternative("itu", 0.9), Alternative("the", 0.1)))
+
+    def answer(route):
+        written = render([term], route.request.post_data_json["syntax"])
+        route.fulfill(json=route.fetch().json() | {"terms": [as_record(term)], "query": written})
+
+    page.route("**/expand", answer)
     page.goto("/?src=en&tgt=id&query=the")
     expect(page.locator("#terms ol bdi")).to_have_text(["itu", "the"])
     page.select_option("#syntax", "fts5")

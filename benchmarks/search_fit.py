@@ -22,12 +22,15 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.search_runs import Bm25, Query, Run, literal, runs_in, stems
+from lexbridge.models.collections.collection import Collection
 from lexbridge.models.expansion.candidates import Candidate, Features
-from lexbridge.models.expansion.expander import Caches, Expander
+from lexbridge.models.expansion.expander import Expander
 from lexbridge.models.expansion.model import MODEL_FILE, MODEL_NAMES, Model
 from lexbridge.models.expansion.parse import Piece
-from lexbridge.models.expansion.rescore import Choices, context_features, rescored
+from lexbridge.models.expansion.pieces import Caches, Pieces
+from lexbridge.models.expansion.rescore import context_features, rescored
 from lexbridge.models.languages.transliteration import Rules
+from lexbridge.models.lexicon import Lexicon
 from lexbridge.models.store import Store
 
 START = Model(
@@ -85,27 +88,42 @@ class Figures(NamedTuple):
     senses: list[tuple[bool, bool]]
 
 
-class Search(Expander):
-    """One run, with or without its collection. Candidates do not depend on the model, so they are kept."""
+class KeptPieces(Pieces):
+    """Candidates do not depend on the model, so they are kept."""
 
-    def __init__(self, store: Store, run: Run, index: Bm25, has_collection: bool) -> None:
-        collection = store.collections.get(run.collection) if has_collection else None
-        super().__init__(store.lexicon(run.src, run.tgt), collection)
-        queries = run.queries(for_fitting=True)
-        self.run, self.index, self.asked = run, index, queries[:: math.ceil(len(queries) / MOST_QUERIES)]
+    def __init__(self, lexicon: Lexicon, collection: Collection | None, has_rules: bool) -> None:
+        super().__init__(lexicon, collection, min_confidence=0)
+        self._has_rules = has_rules
         self._candidates: dict[Piece, list[Candidate]] = {}
-        self._human = mean(index.gain(literal(each.human, run.tgt), each.relevant) for each in self.asked)
 
     def candidates(self, piece: Piece) -> list[Candidate]:
         if piece not in self._candidates:
             self._candidates[piece] = super().candidates(piece)
         return self._candidates[piece]
 
-    def chosen(self, piece: Piece) -> Choices:
-        return Choices(self.candidates(piece), self.model, self.lexicon, self.collection)
+    def rules(self) -> tuple[Rules, Rules]:
+        return super().rules() if self._has_rules else ({}, {})
+
+
+class Search(Expander):
+    """One run. With no rules, it searches as a lexicon would that is too small to learn transliteration."""
+
+    def __init__(
+        self, store: Store, run: Run, index: Bm25, has_collection: bool, has_rules: bool = True
+    ) -> None:
+        lexicon = store.lexicon(run.src, run.tgt)
+        collection = store.collections.get(run.collection) if has_collection else None
+        super().__init__(lexicon, collection)
+        self.pieces = KeptPieces(lexicon, collection, has_rules)
+        queries, most = (
+            run.queries(for_fitting=True),
+            MOST_QUERIES if has_rules else MOST_QUERIES_WITH_NO_RULES,
+        )
+        self.run, self.index, self.asked = run, index, queries[:: math.ceil(len(queries) / most)]
+        self._human = mean(index.gain(literal(each.human, run.tgt), each.relevant) for each in self.asked)
 
     def use(self, model: Model) -> None:
-        self.model, self.caches = model, Caches()
+        self.pieces.model, self.pieces.caches = model, Caches()
 
     def measure(self) -> Figures:
         gains = (self.index.gain(list(self.terms(each.text)), each.relevant) for each in self.asked)
@@ -117,11 +135,11 @@ class Search(Expander):
         """For each word of which the translator chose one sense: whether the usual one, and whether ours."""
         human = set(stems(query.human, self.run.tgt))
         for place in self.places(query.text):
-            choices = self.choices(place.word)
+            choices = self.pieces.choices(place.word)
             senses = [at for at, each in enumerate(choices.candidates) if each.back >= OWN_SENSE]
             is_right = [human.issuperset(stems(choices.keys[at], self.run.tgt)) for at in senses]
             if any(is_right) and not all(is_right) and (context := self.context(place)):
-                chances = rescored(choices, context, self.model)
+                chances = rescored(choices, context, self.pieces.model)
                 yield is_right[0], is_right[int(np.argmax([chances[at] for at in senses]))]
 
     def _precisions(self, query: Query) -> Iterator[float]:
@@ -135,17 +153,6 @@ class Search(Expander):
                 yield sum(right) / sum(matches.values())
 
 
-class SearchWithNoRules(Search):
-    """As a lexicon would search that is too small to learn transliteration."""
-
-    def __init__(self, store: Store, run: Run, index: Bm25) -> None:
-        super().__init__(store, run, index, has_collection=True)
-        self.asked = self.asked[:: math.ceil(len(self.asked) / MOST_QUERIES_WITH_NO_RULES)]
-
-    def rules(self) -> tuple[Rules, Rules]:
-        return {}, {}
-
-
 class Sample(NamedTuple):
     """One piece of one query."""
 
@@ -156,11 +163,11 @@ class Sample(NamedTuple):
 def samples(search: Search, query: Query) -> Iterator[Sample]:
     language = search.run.tgt
     human, relevant = set(stems(query.human, language)), search.index.numbers[query.relevant]
-    places = [each for each in search.places(query.text) if search.choices(each.word).candidates]
+    places = [each for each in search.places(query.text) if search.pieces.choices(each.word).candidates]
     # A translator's word counts for the one word of the query that is likeliest to have given it.
     claims: dict[tuple[str, ...], tuple[float, Piece]] = {}
     for word, *_ in places:
-        choices, piece = search.choices(word), word.piece
+        choices, piece = search.pieces.choices(word), word.piece
         for key, odds in zip(choices.keys, choices.odds, strict=True):
             claim, words = (odds / (1 + sum(choices.odds)), piece), stems(key, language)
             claims[words] = max(claim, claims.get(words, claim))
@@ -176,7 +183,7 @@ def samples(search: Search, query: Query) -> Iterator[Sample]:
         )
 
     for place in places:
-        choices, candidates = search.choices(place.word), search.candidates(place.word.piece)
+        choices, candidates = search.pieces.choices(place.word), search.pieces.candidates(place.word.piece)
         if candidates[0].found != "verbatim":
             context = search.context(place)
             more = dict(zip(choices.keys, context_features(choices, context), strict=True)) if context else {}
@@ -246,7 +253,9 @@ def choose_settings(searches: list[Search], model: Model) -> Model:
 
 def fit_model(store: Store, indices: dict[Run, Bm25], has_collection: bool) -> Model:
     searches = [Search(store, run, index, has_collection) for run, index in indices.items()]
-    with_no_rules = [SearchWithNoRules(store, *each) for each in indices.items() if has_collection]
+    with_no_rules = [
+        Search(store, *each, True, has_rules=False) for each in indices.items() if has_collection
+    ]
     return choose_settings(searches, fit_coefficients([*searches, *with_no_rules], START))
 
 

@@ -52,7 +52,8 @@ class Choices:
         ranked = sorted(odds, key=odds.__getitem__, reverse=True)
         likely = list(filter(may_matter, ranked))[:_MOST_CANDIDATES]
         self.keys = [key for key in ranked if key in likely or best[key].found in ("typed", "pinned")]
-        self.candidates = [best[key] for key in self.keys]
+        # Without their features, which would fill the cache.
+        self.candidates = [replace(best[key], features={}) for key in self.keys]
         self.odds = [odds[key] for key in self.keys]
         self.as_senses = [sqrt(each.back) for each in self.candidates]
         self.is_ambiguous = any(not share_a_stem(key, likely[0]) for key in likely[1:])

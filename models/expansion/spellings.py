@@ -93,10 +93,7 @@ def guesses(
             continue
         is_name = row is not None and row.display != row.display.lower()
         features = shared | _likeness(each, is_foreign)
-        if all(rules):
-            features |= _likelihoods(each, rules[1])
-        else:
-            features |= _distances(each, is_foreign)
+        features |= _likelihoods(each, rules[1]) if rules[0] else _distances(each, is_foreign)
         features |= {
             "guess is for a base form": float(each.form != piece.key),
             "guess is known": float(row is not None),
@@ -122,8 +119,10 @@ def _likeness(found: Spelled, is_foreign: bool) -> Features:
 
 
 def _likelihoods(found: Spelled, rules_back: Rules) -> Features:
-    back = Transliteration(found.stem, rules_back).log_likelihood(found.form)
-    return {"guess's likelihood": found.likelihood, "guess's likelihood back": back / found.letters}
+    back = found.likelihood
+    if rules_back:
+        back = Transliteration(found.stem, rules_back).log_likelihood(found.form) / found.letters
+    return {"guess's likelihood": found.likelihood, "guess's likelihood back": back}
 
 
 def _distances(found: Spelled, is_foreign: bool) -> Features:

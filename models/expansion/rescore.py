@@ -15,6 +15,9 @@ from lexbridge.models.expansion.model import SIGNS, Model
 from lexbridge.models.lexicon import Lexicon
 from lexbridge.models.storage.words import Row
 
+Signs = tuple[float, float, bool, bool]
+"""The values of `SIGNS`."""
+
 _MOST_CANDIDATES = 6
 # No context lifts a candidate this much lighter than the best.
 _LEAST_SHARE = 0.06
@@ -81,8 +84,8 @@ class Context(NamedTuple):
     collection: Collection | None
 
 
-def context_signs(choices: Choices, context: Context) -> list[tuple[float, float, bool, bool]]:
-    """For each candidate, the values of `SIGNS`."""
+def context_signs(choices: Choices, context: Context) -> list[Signs]:
+    """For each candidate."""
     beside, around, whole, collection = context
     keys = choices.keys
     cosines = associations = [0.0] * len(keys)
@@ -129,10 +132,10 @@ def rescored(choices: Choices, context: Context | None, model: Model) -> list[fl
     if not context:
         total = 1 + sum(choices.odds)
         return [each / total for each in choices.odds]
-    (a, b, c, d), (e, f, g, h) = model.sign_coefficients
+    plain_coefficients, sense_coefficients = model.sign_coefficients
     scores = [
-        (a * w + b * x + c * y + d * z, e * w + f * x + g * y + h * z)
-        for w, x, y, z in context_signs(choices, context)
+        (_dot(plain_coefficients, signs), _dot(sense_coefficients, signs))
+        for signs in context_signs(choices, context)
     ]
     (first_plain, first_sense), stress = scores[0], model.sense_stress
     fitted, stressed = [], []
@@ -142,11 +145,15 @@ def rescored(choices: Choices, context: Context | None, model: Model) -> list[fl
         # The likelihood favours each word's usual sense, which a person who adds a word may not mean.
         stressed.append(own * exp(stress * (lead + (plain - first_plain) * as_sense)))
     total = sum(fitted)
-    of_fitted, of_stressed = (
-        (1 - _STRESSED_SHARE) / (1 + total),
-        _STRESSED_SHARE * total / sum(stressed) / (1 + total),
-    )
+    of_fitted = (1 - _STRESSED_SHARE) / (1 + total)
+    of_stressed = _STRESSED_SHARE * total / sum(stressed) / (1 + total)
     return [of_fitted * one + of_stressed * other for one, other in zip(fitted, stressed, strict=True)]
+
+
+def _dot(coefficients: list[float], signs: Signs) -> float:
+    """Written out, since a loop takes longer than the sum."""
+    first, second, third, fourth = coefficients
+    return first * signs[0] + second * signs[1] + third * signs[2] + fourth * signs[3]
 
 
 def _length(vector: Floats) -> float:

@@ -54,9 +54,8 @@ class Scales:
         confidence = max(chance, best.confidence)
         masses, mass = {}, math.inf
         for at in kept:  # rarity does not change their order
-            masses[candidates[at].word] = mass = min(
-                mass, probabilities[at] ** model.flattening * self._rarities[at]
-            )
+            mass = min(mass, probabilities[at] ** model.flattening * self._rarities[at])
+            masses[candidates[at].word] = mass
         keeps_typed = self._is_name or confidence < _KEEPS_TYPED_BELOW or not best.matched
         if keeps_typed and self._typed is not None and most > 1 and text not in masses:
             masses = dict(islice(masses.items(), most - 1))

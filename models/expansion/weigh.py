@@ -143,7 +143,8 @@ def as_phrase(source: str, whole: Term | None, parts: Sequence[Term], inversion:
     heaviest = dict(sorted(masses.items(), key=_MASS, reverse=True)[:most])
     if whole and whole.matched:
         return whole._replace(alternatives=_shares(heaviest))
-    return Term(source, _shares(heaviest), round(confidence, 3), found="composed")
+    boost = max(_LEAST_BOOST, math.prod(part.boost for part in parts))
+    return Term(source, _shares(heaviest), round(confidence, 3), round(boost, 2), "composed")
 
 
 def _shares(masses: dict[str, float]) -> tuple[Alternative, ...]:

@@ -145,6 +145,11 @@ def test_an_unknown_compound_is_searched_as_a_phrase_of_its_parts(store):
     assert terms(store, "chocolatewater")["chocolatewater"].found == "composed"
 
 
+def test_a_composed_guess_counts_for_less_than_its_parts(store):
+    parts = [terms(store, word)[word].boost for word in ("chocolate", "water")]
+    assert terms(store, "chocolatewater")["chocolatewater"].boost < min(parts)
+
+
 @pytest.mark.parametrize(
     ("query", "expected"),
     [

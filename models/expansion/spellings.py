@@ -42,6 +42,7 @@ def typed(lexicon: Lexicon, piece: Piece) -> Candidate:
         "typed is known": float(row is not None),
         "typed with capitals": float(piece.capital > 0),
         "typed name": float(piece.capital == 1),
+        "typed dictionary word": float(_is_dictionary_word(piece, lexicon)),
         "typed abbreviation": float(piece.capital == 1 and piece.text.isupper()),
         "typed in another script": float(piece.key.isalpha() and _is_foreign(piece.key, lexicon.target)),
     }
@@ -82,6 +83,7 @@ def guesses(
         "guess with capitals": float(piece.capital > 0),
         "guess for a name": float(piece.capital == 1),
         "guess for a common word": math.log1p(lexicon.source.frequency(piece.text) or 0),
+        "guess for a dictionary word": float(_is_dictionary_word(piece, lexicon)),
         "guess in another script": float(is_foreign),
     }
     for each in found:
@@ -134,6 +136,11 @@ def _distances(found: Spelled, is_foreign: bool) -> Features:
         f"guess's distance {script}": Levenshtein.normalized_distance(*by_sound(latins)),
         "guess's shared consonants": min(len(sounds[0]), _MOST_CONSONANTS) * (sounds[0] == sounds[1]),
     }
+
+
+def _is_dictionary_word(piece: Piece, lexicon: Lexicon) -> bool:
+    """Such a word is seldom a name or a loan, even if the training text lacked it."""
+    return lexicon.source.profile.listed_lemma(piece.key) is not None
 
 
 def _has_sound(word: str, sounds: set[str]) -> bool:

@@ -59,7 +59,10 @@ class ChangesRequest(PairRequest):
 
 
 class ChangesReply(BaseModel):
-    undo: list[Change] = Field(description="Send these as `corrections` to put back what was there before.")
+    undo: list[Change] = Field(
+        description="Send these as `corrections` to put back what was there before. If they are more than "
+        "one request may hold, send them in parts, in this order."
+    )
 
 
 class RulesRequest(PairRequest):

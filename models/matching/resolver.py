@@ -89,7 +89,7 @@ class Resolver:
             yield term[1]
         if len(keys) > 1 and self._profile.elided.issuperset(keys[:-1]) and (row := self.find(keys[-1])):
             yield Reading(row, "base")  # l'acqua
-        if len(keys) == 1 and (key := keys[0]) and (row := self.find(key)):  # hotel®, "hotel"
+        if len(keys) == 1 and keys[0] != key and (row := self.find(key := keys[0])):  # hotel®, "hotel"
             yield Reading(row, "form")
         yield from self._loosely(key, [key], "loose")
         if " " not in key:

@@ -29,6 +29,18 @@ def group_spellings(keys: Iterable[str]) -> dict[tuple[str, int], list[str]]:
     return groups
 
 
+def _sharing_half(key: str, lines: str) -> list[str]:
+    """One edit leaves alone what is before a word's middle letter, or what is after it.
+
+    A group such as `-ing` has thousands of keys, and searching it is far quicker than cutting it up.
+    """
+    middle = len(key) // 2
+    start, end = key[:middle], key[middle + 1 :]
+    return [start + rest.partition("\n")[0] for rest in lines.split(f"\n{start}")[1:]] + [
+        rest.rpartition("\n")[2] + end for rest in lines.split(f"{end}\n")[:-1]
+    ]
+
+
 class NearSpellings:
     """Searches only when asked, and once."""
 
@@ -57,7 +69,8 @@ class NearSpellings:
         key = self._key
         shortest, longest = len(key) - edits, len(key) + edits
         edges = [*_edges(key, shortest), *_edges(key, len(key)), *_edges(key, longest)]
-        candidates = self._words.spelling_groups(edges, shortest, longest)
+        lines = self._words.spelling_groups(edges, shortest, longest)
+        candidates = _sharing_half(key, lines) if edits == 1 else lines.split("\n")
         found = process.extract(key, candidates, scorer=OSA.distance, score_cutoff=edits, limit=None)
         near = [candidate for candidate, distance, _ in found if distance]
         return sorted(set(self._words.find_many(near).values())) if near else []

@@ -176,10 +176,10 @@ class Words:
         """The rank of each of these keys that is in the vocabulary."""
         return dict(self._database.rows(sql.KNOWN, self._side, json.dumps(keys), self.first_id))
 
-    def spelling_groups(self, edges: Sequence[str], shortest: int, longest: int) -> list[str]:
-        """Keys to pass to `known` or `find_many`, which leave out the erased."""
+    def spelling_groups(self, edges: Sequence[str], shortest: int, longest: int) -> str:
+        """Keys, each between line breaks, to pass to `known` or `find_many`, which leave out the erased."""
         groups = self._database.rows(sql.SPELLING_GROUPS, self._side, json.dumps(edges), shortest, longest)
-        return "\n".join(members for (members,) in groups).split("\n") if groups else []
+        return "\n".join(["", *(members for (members,) in groups), ""])
 
     def evidence(self, row: Row, translation: str) -> dict[str, float]:
         rank = self._database.value(sql.RANK, row.id, translation)

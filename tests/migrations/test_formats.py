@@ -61,12 +61,17 @@ def test_a_format_1_store_opens(format_1_store):
     assert lexicon.reverse.longest_term(["rumah", "sakit", "baru"])[0] == 2
 
 
+def unpacked(number, folder):
+    """A store with corrections, as a release of this format wrote it, and all that it answered."""
+    with tarfile.open(FROZEN.with_name(f"format_{number}") / "released.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "store", json.loads((folder / "answers.json").read_bytes())
+
+
 @pytest.fixture
 def released(tmp_path):
-    """A store that release 0.1.0 trained, with examples and corrections, and all that it answered."""
-    with tarfile.open(FROZEN / "released.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    return tmp_path / "store", json.loads((tmp_path / "answers.json").read_bytes())
+    """Release 0.1.0 trained it, with examples."""
+    return unpacked(1, tmp_path)
 
 
 def assert_answers_as_released(store, answers):
@@ -94,12 +99,20 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_a_released_store_opens_whole_and_is_not_written_to(released):
-    store, answers = released
+@pytest.mark.parametrize("number", range(1, migrations.FORMAT + 1))
+def test_a_released_store_opens_whole_and_is_not_written_to(number, tmp_path):
+    store, answers = unpacked(number, tmp_path)
     before = contents(store)
     assert_answers_as_released(store, answers)
     assert not any(finding.problem for finding in verify(store))
     assert contents(store) == before
+
+
+def test_a_released_collection_keeps_its_words_and_pairs(tmp_path):
+    shop = Store(unpacked(2, tmp_path)[0]).collections.get("shop")
+    assert shop.document_counts(["hotel", "pantai", "rumah"]) == {"hotel": 2, "pantai": 1}
+    hotel, cheap, town = shop.families(["hotel", "murah", "kota"])
+    assert shop.association(hotel, [cheap]) > shop.association(hotel, [town]) == 0
 
 
 def test_migrating_serves_a_copy_and_keeps_the_original(released):

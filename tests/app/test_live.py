@@ -140,8 +140,14 @@ def test_pairs_arrive_and_damage_is_reported_without_harming_the_rest(tmp_path):
             pair = published.folder.parent.parent
             shutil.copytree(published.folder, store / published.folder.relative_to(elsewhere))
             (pair / "published.json").replace(store / pair.name / "published.json")
-        # A pair that is seen in the middle of its copy is reported twice.
-        eventually(lambda: {event["pair"] for event in server.events("pair_problem")} == {"ar-en", "en-id"})
+
+        def damaged():
+            """A pair that is seen in the middle of its copy is also reported for what it still lacks."""
+            return {
+                event["pair"] for event in server.events("pair_problem") if "checksum" in event["problem"]
+            }
+
+        eventually(lambda: damaged() == {"ar-en", "en-id"})
 
         assert [
             (pair["version"], "checksum" in pair["problem"]) for pair in get("/pairs").json()["pairs"]
